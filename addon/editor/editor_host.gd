@@ -8,11 +8,14 @@ const EngineLog := preload("../core/engine_log.gd")
 const Fault := preload("../core/fault.gd")
 const Lifeline := preload("../game/lifeline.gd")
 const Opening := preload("scenes/opening.gd")
+const Parking := preload("disk/parking.gd")
 const Paths := preload("../core/paths.gd")
 const RelayLink := preload("../link/link.gd")
 const Presence := preload("presence.gd")
+const Recovery := preload("disk/recovery.gd")
 const SaveGuard := preload("scenes/save_guard.gd")
 const Shelf := preload("scenes/shelf.gd")
+const Trail := preload("disk/trail.gd")
 const UnreadPanels := preload("ui/unread_panels.gd")
 
 ## How long after a person's last input the editor's frames are left alone.
@@ -28,6 +31,7 @@ var owned := OS.get_environment("GODOT_MCP_OWNED") == "1"
 var _log := EngineLog.new()
 var _custom_tools := CustomTools.new()
 var _headless := DisplayServer.get_name() == "headless"
+var _has_recovered := false
 var _dock: EditorDock
 var _progress_dialog: Control
 var _input_msec := -INPUT_MSEC
@@ -47,6 +51,9 @@ func _init(editor_plugin: EditorPlugin) -> void:
 func _enter_tree() -> void:
 	_log.install()
 	DiskSync.start(plugin, addon_folder)
+	Trail.start(func() -> bool: return current_call != null or is_busy())
+	_has_recovered = Recovery.run()
+	Parking.sweep()
 	link = RelayLink.new(self)
 	link.process_mode = PROCESS_MODE_DISABLED
 	link.cause = "The editor is still loading the project."
@@ -61,6 +68,7 @@ func _enter_tree() -> void:
 
 func _exit_tree() -> void:
 	_log.uninstall()
+	Trail.close()
 	Shelf.clear()
 	if is_instance_valid(_dock):
 		plugin.remove_dock(_dock)
@@ -72,6 +80,9 @@ func _process(_delta: float) -> void:
 	if EditorInterface.get_resource_filesystem().is_scanning() or is_busy():
 		return
 	set_process(false)
+	# Godot had read the settings and listed the files before its plugins ran.
+	if _has_recovered:
+		await DiskSync.reconcile(["res://"])
 	if owned:
 		_open_main_scene()
 	DiskSync.Tabs.meet()
@@ -102,6 +113,10 @@ func prepare(request: RelayCall) -> void:
 		await DiskSync.reconcile(request.changed)
 	if request.method.begins_with("offers."):
 		_custom_tools.refresh()
+
+
+func conclude() -> void:
+	Trail.close()
 
 
 func may_wait() -> bool:

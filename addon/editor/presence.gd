@@ -1,10 +1,9 @@
 extends Timer
 ## Says on disk that this editor has the project open, so that no headless one is started beside it while it loads.
 ##
-## It also ends an unattended editor that nobody can reach any more, and mends what a killed one left.
+## It also ends an unattended editor that nobody can reach any more.
 
 const LinkHost := preload("../link/host.gd")
-const Parking := preload("disk/parking.gd")
 const Places := preload("../core/places.gd")
 const RelayLink := preload("../link/link.gd")
 
@@ -29,7 +28,6 @@ func _init(host: LinkHost, link: RelayLink, owned: bool) -> void:
 
 
 func _enter_tree() -> void:
-	Parking.recover()
 	# The person's settings may turn this off, and an unattended editor that hangs is killed.
 	if _host.unattended:
 		OS.set_use_file_access_save_and_swap(true)

@@ -142,5 +142,6 @@ func _finish(result: Variant) -> void:
 	var request := _host.current_call
 	var reply := {"fault": Fault.take()} if Fault.raised else {"ok": result}
 	_host.current_call = null
+	_host.conclude()
 	request.respond.call(reply)
 	finished.emit(request)

@@ -101,6 +101,11 @@ func prepare(_call: RelayCall) -> void:
 	pass
 
 
+## Hook: runs after each call, before it is answered.
+func conclude() -> void:
+	pass
+
+
 ## Hook: whether the link may spend the sleep between two frames waiting on its socket.
 func may_wait() -> bool:
 	return false

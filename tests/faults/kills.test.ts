@@ -54,8 +54,8 @@ linux.for([
   while ((await mutate()).success) acknowledged = count;
   await expect.poll(() => isRunning(pid)).toBe(false);
 
-  expect((await project.cli(["query", "root.name"])).stdout).toBe("Main\n");
-  for (const saved of counts(project)) expect([acknowledged, count]).toContain(saved);
+  expect((await project.cli(["query", "root.name"])).stdout).toMatch(/^Main\n/);
+  expect([acknowledged, count].map((saved) => FILES.map(() => saved))).toContainEqual(counts(project));
   expect((await mutate()).success).toBe(true);
   expect(counts(project)).toEqual(FILES.map(() => count));
 });
@@ -64,7 +64,7 @@ linux("a file that a killed editor had moved aside comes back", async ({ project
   const before = project.read("count.txt");
   const disk = (name) => `load("res://addons/godot_mcp/editor/disk/${name}.gd")`;
   // The two renames of a write are microseconds apart, so the snippet makes the first itself.
-  const code = `${disk("room")}.write(${disk("room")}.temporary_for("res://count.txt"), "new".to_utf8_buffer())
+  const code = `${disk("trail")}.before_write("res://count.txt", FileAccess.get_file_as_bytes("res://count.txt"))
 ${disk("parking")}.park("res://count.txt", 0)
 OS.kill(OS.get_process_id())`;
   expect((await project.api("script-execute", { code })).errors[0].code).toBe("disconnected");

@@ -4,6 +4,7 @@ extends RefCounted
 ## Room is tested by writing, since the free space that the system reports knows nothing of quotas.
 
 const Fault := preload("../../core/fault.gd")
+const Trail := preload("trail.gd")
 
 const _MARGIN := 64 * 1024
 
@@ -40,6 +41,7 @@ static func save(path: String, saver: Callable) -> bool:
 		return false
 	var existed := FileAccess.file_exists(path)
 	var before := FileAccess.get_file_as_bytes(path) if existed else PackedByteArray()
+	Trail.before_save(path, before as Variant if existed else null)
 	_is_saving = true
 	var error: Error = saver.call()
 	_is_saving = false
@@ -70,6 +72,14 @@ static func write(path: String, content: PackedByteArray) -> Error:
 	access.store_buffer(content)
 	access.close()
 	return OK if _size(path) == content.size() else ERR_FILE_CANT_WRITE
+
+
+## Writes what will take the file's place to [method temporary_for], with the file's permissions.
+static func write_successor(path: String, content: PackedByteArray) -> Error:
+	var error := write(temporary_for(path), content)
+	if error == OK and FileAccess.file_exists(path) and OS.get_name() != "Windows":
+		FileAccess.set_unix_permissions(temporary_for(path), FileAccess.get_unix_permissions(path))
+	return error
 
 
 ## A name beside the file that Godot's scan passes over.

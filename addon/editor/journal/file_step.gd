@@ -9,6 +9,7 @@ const Imports := preload("../sync/imports.gd")
 const Parking := preload("../disk/parking.gd")
 const Room := preload("../disk/room.gd")
 const ScriptTabs := preload("../ui/script_tabs.gd")
+const Trail := preload("../disk/trail.gd")
 
 const SIDECARS: Array[String] = [".uid", ".import"]
 
@@ -55,6 +56,7 @@ static func drop_parked() -> void:
 ## Replaces the file whole or not at all; null deletes it. Returns false after raising.
 func put(content: Variant, tell_editor := true) -> bool:
 	var is_new := not FileAccess.file_exists(path)
+	_lay_trail(read(path), content)
 	if not _replace(content, true):
 		return false
 	if tell_editor:
@@ -88,6 +90,7 @@ func undo() -> void:
 		push_warning(obstacle() + " It was left as it is.")
 		return
 	var current: Variant = read(path)
+	_lay_trail(current, _other)
 	if is_rollback and DirAccess.rename_absolute(_parked[get_instance_id()], path) == OK:
 		_parked.erase(get_instance_id())
 	elif not _replace(_other, false):
@@ -144,6 +147,14 @@ func _retire() -> void:
 	_byproducts.clear()
 
 
+## Sidecars come and go with their file.
+func _lay_trail(old: Variant, new: Variant) -> void:
+	if old == null or new == null:
+		for suffix in SIDECARS:
+			Trail.before_write(path + suffix, read(path + suffix))
+	Trail.before_write(path, old)
+
+
 func _replace(content: Variant, park: bool) -> bool:
 	var error := OK
 	var exists := FileAccess.file_exists(path)
@@ -151,9 +162,7 @@ func _replace(content: Variant, park: bool) -> bool:
 	if exists and content != null and FileAccess.open(path, FileAccess.READ_WRITE) == null:
 		error = ERR_FILE_NO_PERMISSION
 	elif content != null:
-		error = Room.write(temporary, content)
-		if error == OK and exists and OS.get_name() != "Windows":
-			FileAccess.set_unix_permissions(temporary, FileAccess.get_unix_permissions(path))
+		error = Room.write_successor(path, content)
 	if error == OK and exists and not (park and _park()) and content == null:
 		error = DirAccess.remove_absolute(path)
 	if error == OK and content != null:

@@ -10,6 +10,7 @@ const Imports := preload("../sync/imports.gd")
 const Registry := preload("../sync/registry.gd")
 const McpStage := preload("../scenes/stage.gd")
 const Tabs := preload("../scenes/tabs.gd")
+const Trail := preload("../disk/trail.gd")
 
 ## Where each file will go next, by where it is.
 var moves: Dictionary[String, String]
@@ -58,16 +59,21 @@ func obstacle() -> String:
 
 func _move(from: String, to: String) -> bool:
 	var parts := Copies.parts_of(from)
-	var error := DirAccess.rename_absolute(from, to)
+	var error := _rename(from, to)
 	if error != OK:
 		Fault.raise("permission-denied", "%s cannot be moved: %s." % [from, error_string(error)], "Check the disk.")
 		return false
 	Imports.discard(from)
 	for suffix in FileStep.SIDECARS:
 		if FileAccess.file_exists(from + suffix):
-			DirAccess.rename_absolute(from + suffix, to + suffix)
+			_rename(from + suffix, to + suffix)
 			[from + suffix, to + suffix].map(Census.note)
 	[from, to].map(Census.note)
 	DiskSync.moved(parts, from, to, Tabs.roots() + _stage.roots())
 	_stage.moved(from, to)
 	return true
+
+
+static func _rename(from: String, to: String) -> Error:
+	Trail.before_move(from, to)
+	return DirAccess.rename_absolute(from, to)

@@ -13,6 +13,7 @@ const Registry := preload("registry.gd")
 const ScriptTabs := preload("../ui/script_tabs.gd")
 const SettingsFile := preload("settings_file.gd")
 const Tabs := preload("../scenes/tabs.gd")
+const Trail := preload("../disk/trail.gd")
 const Vanishing := preload("../scenes/vanishing.gd")
 
 const SCENES: Array[String] = ["tscn", "scn"]
@@ -76,6 +77,7 @@ static func files_written(paths: Array) -> Dictionary[String, String]:
 
 ## Makes a folder, or removes an empty one. Returns whether that worked.
 static func set_folder(path: String, present: bool) -> bool:
+	Trail.before_folder(path, present)
 	var error := DirAccess.make_dir_absolute(path) if present else DirAccess.remove_absolute(path)
 	Census.note_folder(path)
 	Registry.update_folder_later(path)
