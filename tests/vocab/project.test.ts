@@ -123,6 +123,19 @@ test("an export preset is one that the editor and an export accept", async ({ mc
   expect(await cli(["export", "Desktop", "game.pck", "--pack"])).toMatchObject({ code: 0 });
 });
 
+test("a preset keeps its credentials when an earlier one is removed", async ({ mcp, project }) => {
+  await mcp.mutate(`exportPresets | call Remove(); ["Web", "Android"] | call project.AddExportPreset($)`);
+  const file = ".godot/export_credentials.cfg";
+  const secrets = (at, key) => `[preset.${at}]\n\nscript_encryption_key="${key}"\n`;
+  const password = (at) => `[preset.${at}.options]\n\nkeystore/release_password="sesame"\n`;
+  const before = [secrets(0, "web"), secrets(1, "android"), password(1)].join("\n");
+  project.write({ [file]: before });
+  await mcp.mutate('exportPresets | where name == "Web" | call Remove()');
+  expect(project.read(file)).toBe([secrets(0, "android"), password(0)].join("\n"));
+  await mcp.mutate("editor | call Undo()");
+  expect(project.read(file)).toBe(before);
+});
+
 test("classes lists the engine's and the project's", async ({ project }) => {
   const loot = 'classes | where name == "Loot" | select parent properties.default signals.args constants.value';
   expect(await answer(project, loot)).toEqual([["Resource", [5], [["by: Node"]], [3]]]);

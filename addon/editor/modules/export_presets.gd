@@ -6,6 +6,8 @@ const _Project := preload("../../modules/project.gd")._Project
 const Properties := preload("../../rql/members/properties.gd")
 
 const _FILE := "res://export_presets.cfg"
+## Each preset's passwords and encryption key, under the preset's number.
+const _CREDENTIALS := "res://.godot/export_credentials.cfg"
 ## For each platform: the class that knows its options, and the file that it exports.
 const _PLATFORMS: Dictionary[String, Array] = {
 	"Linux": ["EditorExportPlatformLinuxBSD", "game.x86_64"],
@@ -117,6 +119,7 @@ func call_remove(preset: _ExportPreset) -> void:
 	var at := _index(preset, presets)
 	if not Fault.raised:
 		presets.remove_at(at)
+		_remove_credentials(at)
 		_write(presets)
 
 
@@ -174,15 +177,22 @@ func _is_free(name: String) -> bool:
 ## Each preset: {own, options}.
 func _read() -> Array[Dictionary]:
 	var presets: Array[Dictionary] = []
-	var file := ConfigFile.new()
-	if FileAccess.file_exists(_FILE):
-		var problems := EngineLog.quietly(file.parse.bind(FileAccess.get_file_as_string(_FILE)))
-		if problems:
-			Fault.raise("invalid-value", "%s does not parse." % _FILE, "Fix the file.", problems[0])
+	var file := _parse(_FILE)
 	while file.has_section("preset.%d" % presets.size()):
 		var section := "preset.%d" % presets.size()
 		presets.append({"own": _section(file, section), "options": _section(file, section + ".options")})
 	return presets
+
+
+func _parse(path: String) -> ConfigFile:
+	var file := ConfigFile.new()
+	if FileAccess.file_exists(path):
+		var problems := EngineLog.quietly(file.parse.bind(FileAccess.get_file_as_string(path)))
+		if problems:
+			# The parser quotes the text that it stopped at.
+			var detail := "" if path == _CREDENTIALS else problems[0]
+			Fault.raise("invalid-value", "%s does not parse." % path, "Fix the file.", detail)
+	return file
 
 
 func _section(file: ConfigFile, section: String) -> Dictionary:
@@ -206,6 +216,19 @@ func _write(presets: Array) -> void:
 			file.set_value("preset.%d.options" % index, key, options[key])
 	edit.write_file(_FILE, file.encode_to_text())
 	edit.apply(_reload_in_editor, _reload_in_editor)
+
+
+## The later presets move up by one, and their credentials must move with them.
+func _remove_credentials(at: int) -> void:
+	var before := _parse(_CREDENTIALS)
+	var after := ConfigFile.new()
+	for section in before.get_sections():
+		var index := section.get_slice(".", 1).to_int()
+		var moved := section.replace(str(index), str(index - 1)) if index > at else section
+		for key in PackedStringArray() if index == at else before.get_section_keys(section):
+			after.set_value(moved, key, before.get_value(section, key))
+	if after.encode_to_text() != before.encode_to_text():
+		transaction.files.replace(_CREDENTIALS, after.encode_to_text(), true)
 
 
 ## The editor would write its own copy back. Only a change of platforms makes it read the file again, a frame later.
