@@ -1,5 +1,7 @@
 extends RefCounted
-## Reads the paths that a binary scene or resource holds as text, without loading it.
+## Reads a binary scene or resource. One that Godot cannot read, such as a Git LFS pointer, counts as empty.
+
+const EngineLog := preload("../../core/engine_log.gd")
 
 ## Those that the engine's own classes are saved with.
 const EXTENSIONS: Array[String] = [
@@ -28,6 +30,19 @@ static func paths_in(path: String) -> Array[String]:
 				found.append(text.get_string_from_utf8())
 		at = bytes.find(_COLON, at + 1)
 	return found
+
+
+## As ResourceLoader.get_dependencies.
+static func dependencies(path: String) -> PackedStringArray:
+	var found := PackedStringArray()
+	EngineLog.capture(func() -> void: found.append_array(ResourceLoader.get_dependencies(path)))
+	return found
+
+
+static func scene_state(path: String) -> SceneState:
+	var loaded := []
+	EngineLog.capture(func() -> void: loaded.append(load(path)))
+	return (loaded[0] if loaded[0] is PackedScene else PackedScene.new()).get_state()
 
 
 ## The editor compresses in blocks (core/io/file_access_compressed.cpp), under a mark that FileAccess does not open.

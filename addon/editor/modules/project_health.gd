@@ -1,6 +1,7 @@
 extends "../editor_module.gd"
 ## Questions about the whole project: what is unused, broken or circular, which signals go where, and how big it is.
 
+const BinaryResource := preload("../disk/binary_resource.gd")
 const Census := preload("../disk/census.gd")
 const Cycles := preload("../references/cycles.gd")
 const FileEdits := preload("../file_edits.gd")
@@ -82,6 +83,9 @@ func source_unused_files() -> Array[McpFiles.ProjectFile]:
 		if path not in used:
 			used[path] = true
 			pending.append_array(graph.dependencies(path))
+			# The settings name a translation, which importing a table makes.
+			if path.get_extension() == "translation":
+				pending.append_array(graph.users(path).filter(Imports.is_asset))
 			for mention in graph.mentions(path):
 				var prefix := _prefix_of(mention) if graph.target(mention, path).is_empty() else ""
 				if prefix and prefix not in prefixes:
@@ -98,10 +102,15 @@ func source_broken_references() -> Array[BrokenReference]:
 	for path in graph.files():
 		var broken := graph.broken(path)
 		var text: Variant = graph.text_of(path) if broken else null
+		var line := 1
+		var counted := 0
 		for mention in broken:
+			if text and mention.offset > counted:
+				line += text.count("\n", counted, mention.offset)
+				counted = mention.offset
 			found.append(BrokenReference.new())
 			found[-1].file = path
-			found[-1].line = text.count("\n", 0, mention.offset) + 1 if text and mention.offset > 0 else 0
+			found[-1].line = line if text and mention.offset == counted else 0
 			found[-1].target = mention.text
 	return found
 
@@ -153,7 +162,7 @@ func source_statistics() -> Array[_Statistics]:
 				totals.nodes += SceneText.count_nodes(str(graph.text_of(path)))
 			"scn":
 				totals.scenes += 1
-				totals.nodes += (load(path) as PackedScene).get_state().get_node_count()
+				totals.nodes += BinaryResource.scene_state(path).get_node_count()
 			"gd", "cs", "gdshader", "gdshaderinc":
 				totals.scripts += 1
 				totals.script_lines += TextFile.count_lines(str(graph.text_of(path)))

@@ -24,6 +24,7 @@ static var _in_c := RegEx.create_from_string(r"//.*|/\*[\s\S]*?\*/|%s(?:%s)|\b(\
 static var _in_data := RegEx.create_from_string(r'(?m)^\s*;.*|()"((?:[^"\\\n]++|\\.)*+)"')
 static var _in_resource := RegEx.create_from_string(r'(?<=")(?:res|uid)://(?:[^"\\\n]++|\\(?!\\*"))*+|' + _EMBEDDED)
 static var _external := RegEx.create_from_string(r'(?m)^\[ext_resource (?=(?:.* uid="(.*?)")?)(?:.* )?path="(.*?)".*')
+static var _model := RegEx.create_from_string(r'(?m)^type="(?:PackedScene|\w*Mesh\w*)"')
 static var _extension := RegEx.create_from_string(r"^[^:\s][^:]*\.[A-Za-z]\w{0,11}$")
 
 ## The path, id or class as it is written, and where that starts in the file's text (-1 in a binary file).
@@ -48,6 +49,8 @@ static func all_in(path: String, content: Variant = null) -> Array[FileMention]:
 		content = TextFile.read(path) if content == null else content
 		if content and extension in _RESOURCES + _BINARY:
 			_find_in_resource(content, found)
+			if extension == "import" and _model.search(content):
+				_find_in_model(path.get_basename(), found)
 		elif content:
 			var pattern := _in_gdscript if extension == "gd" else _in_c if extension in _C_LIKE else _in_data
 			_find_in_source(content, pattern, found)
@@ -78,13 +81,21 @@ static func _make(written: String, at: int, needed: bool) -> FileMention:
 
 static func _find_in_binary(path: String, found: Array[FileMention]) -> void:
 	var held := BinaryResource.paths_in(path)
-	for dependency in ResourceLoader.get_dependencies(path):
+	for dependency in BinaryResource.dependencies(path):
 		found.append(_make(dependency.get_slice("::", dependency.get_slice_count("::") - 1), -1, true))
 		found[-1].uid = dependency.get_slice("::", 0) if dependency.begins_with("uid://") else ""
 		held.erase(found[-1].text)
 	for written in held:
 		if not written.begins_with(path + "::"):
 			found.append(_make(written, -1, false))
+
+
+## A model's textures, beside it or extracted from it, show in what it was imported as. They are given by id, since
+## there is no path that a move could rewrite.
+static func _find_in_model(path: String, found: Array[FileMention]) -> void:
+	for dependency in BinaryResource.dependencies(path):
+		if dependency.begins_with("uid://"):
+			found.append(_make(dependency.get_slice("::", 0), -1, false))
 
 
 static func _find_in_resource(content: String, found: Array[FileMention]) -> void:

@@ -21,7 +21,8 @@ static func mentions_in(path: String) -> Array[FileMention]:
 	if not Census.has(path):
 		_parsed.erase(path)
 		return []
-	var revision := Census.revision(path)
+	# A model can be imported anew, with other textures, and leave its `.import` file as it was.
+	var revision := maxi(Census.revision(path), Census.revision(path.trim_suffix(".import")))
 	if path not in _parsed or _parsed[path][0] != revision:
 		_parsed[path] = [revision, FileMention.all_in(path)]
 	return _parsed[path][1]

@@ -2,6 +2,7 @@
 extends RefCounted
 ## Finds the signal connections that a file makes.
 
+const BinaryResource := preload("../disk/binary_resource.gd")
 const FileGraph := preload("graph.gd")
 
 const _TEXT := r'"((?:[^"\\\n]|\\.)*+)"'
@@ -22,7 +23,7 @@ static func connections_in(path: String, graph: FileGraph) -> Array[Dictionary]:
 	var found: Array[Dictionary] = []
 	var extension := path.get_extension()
 	if extension == "scn":
-		var state := (load(path) as PackedScene).get_state()
+		var state := BinaryResource.scene_state(path)
 		for at in state.get_connection_count():
 			var source := str(state.get_connection_source(at))
 			var target := str(state.get_connection_target(at))
