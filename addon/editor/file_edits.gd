@@ -4,6 +4,7 @@ extends RefCounted
 const Adapter := preload("ui/adapter.gd")
 const Census := preload("disk/census.gd")
 const Conflicts := preload("disk/conflicts.gd")
+const Destination := preload("disk/destination.gd")
 const EngineLog := preload("../core/engine_log.gd")
 const Fault := preload("../core/fault.gd")
 const FileGraph := preload("references/graph.gd")
@@ -51,27 +52,18 @@ static func outdate_drafts(transaction: McpTransaction, users: Array) -> void:
 		transaction.stage_memo.erase(_DRAFTS)
 
 
-## The path, if a request may put a file or folder there; else "" after raising.
-static func destination(text: String) -> String:
-	var path := Paths.inside(text)
-	var parts := Array(path.trim_prefix("res://").split("/"))
-	if Fault.raised:
-		return ""
-	if not parts.all(func(part: String) -> bool: return part.is_valid_filename()):
-		var message := '"%s" is not a valid path.' % text
-		Fault.raise("invalid-value", message, r'A name cannot be empty or hold : \ ? * " | % < >')
-	elif parts.any(func(part: String) -> bool: return part.to_lower() in [".godot", ".git"]) or Census.is_addon(path):
-		Fault.raise("permission-denied", "%s is not the project's own to change." % path, "Choose another path.")
-	elif not Paths.is_content(path):
-		var message := "Godot keeps %s itself." % path
-		Fault.raise("permission-denied", message, "Change the file beside it, or its importSettings.")
+## As Destination.of, for a path where there is nothing yet. [param hint] is the remedy if there is.
+static func vacant(transaction: McpTransaction, text: String, hint: String) -> String:
+	var path := Destination.of(text)
+	if path and (FileAccess.file_exists(path) or DirAccess.dir_exists_absolute(path) or transaction.stage.find(path)):
+		Fault.raise("invalid-value", "%s already exists." % path, hint)
 	return "" if Fault.raised else path
 
 
 ## Writes a String or bytes, and has the request fail at its end if Godot cannot load the result. By then, files that
 ## need each other have all been written.
 static func write(transaction: McpTransaction, path: String, content: Variant) -> void:
-	if destination(path) and is_saved(transaction, path):
+	if Destination.of(path) and is_saved(transaction, path):
 		var problem := transaction.files.replace(path, content)
 		if path.get_extension() in _CHECKED:
 			transaction.check_at_end(path, _check.bind(path))

@@ -35,6 +35,7 @@ func step(frames: int) -> void:
 		return
 	await settle()
 	await host.clock.step(frames, _must_stop)
+	stage_memo.clear()
 	if _must_stop():
 		var message := "Time ran out after %d frames." % (Engine.get_physics_frames() - _first_frame)
 		Fault.raise("timeout", message, "Raise `timeout` (seconds), or run the game headless.")

@@ -8,9 +8,6 @@ const Structs := preload("../rql/values/structs.gd")
 
 const MAX_RANGE := 1_000_000
 
-var _random := RandomNumberGenerator.new()
-var _random_request := 0
-
 
 ## The number of elements, entries or characters.
 ## @also count size
@@ -42,12 +39,11 @@ func function_range(start: int, end: Variant = null, step := 1) -> Array[int]:
 
 ## A number from low to high, whole if both are. Every request draws the same sequence.
 func function_random(low: Variant = 0.0, high: Variant = 1.0) -> Variant:
-	if _random_request != edit.get_instance_id():
-		_random_request = edit.get_instance_id()
-		_random.seed = 1
-	if low is int and high is int:
-		return _random.randi_range(low, high)
-	return function_lerp(low, high, _random.randf())
+	if "random" not in edit.request_memo:
+		edit.request_memo.random = RandomNumberGenerator.new()
+		edit.request_memo.random.seed = 1
+	var random: RandomNumberGenerator = edit.request_memo.random
+	return random.randi_range(low, high) if low is int and high is int else function_lerp(low, high, random.randf())
 
 
 ## The object that a `$ref` names.
@@ -63,7 +59,7 @@ func function_load(path: Resource) -> Variant:
 
 ## A number or text as a whole number, cut towards zero.
 func function_int(value: float) -> int:
-	return int(value)
+	return _whole(value)
 
 
 ## A number or text as a decimal number.
@@ -78,19 +74,22 @@ func function_abs(value: Variant) -> Variant:
 
 ## The nearest whole number, or with digits, the nearest with that many decimals.
 func function_round(value: Variant, digits := 0) -> Variant:
-	var scale := 10.0 ** digits
-	var to_digits := func(number: float) -> float: return roundf(number * scale) / scale
-	return _each("round", value, to_digits if digits else roundi)
+	var scale := 10.0 ** clampi(digits, -100, 100)
+	return _each("round", value, func(number: Variant) -> Variant:
+		if digits:
+			return roundf(number * scale) / scale
+		return _whole(round(number))
+	)
 
 
 ## The whole number at or below.
 func function_floor(value: Variant) -> Variant:
-	return _each("floor", value, floori)
+	return _each("floor", value, func(number: Variant) -> int: return _whole(floor(number)))
 
 
 ## The whole number at or above.
 func function_ceil(value: Variant) -> Variant:
-	return _each("ceil", value, ceili)
+	return _each("ceil", value, func(number: Variant) -> int: return _whole(ceil(number)))
 
 
 ## The square root.
@@ -204,8 +203,16 @@ func function_distance(from: Variant, to: Variant) -> float:
 
 ## The dot product.
 func function_dot(a: Variant, b: Variant) -> float:
-	var products: Variant = Ops.multiply(a, b)
-	return 0.0 if Fault.raised else Streams.aggregate("sum", Structs.flatten([products]))
+	var left := Structs.flatten([a])
+	var right := Structs.flatten([b])
+	var total := 0.0
+	if left.is_empty() or left.size() != right.size():
+		_mismatch("This", [a, b], "vectors of one size")
+		return total
+	# Two whole vectors would multiply in 32 bits.
+	for at in left.size():
+		total += float(left[at]) * right[at]
+	return total
 
 
 ## The number, vector or colour that is a fraction of the way from one to another.
@@ -244,10 +251,20 @@ func function_without(collection: Variant, ...values: Array) -> Variant:
 func _each(name: String, value: Variant, change: Callable) -> Variant:
 	if Ops.is_number(value):
 		return change.call(value)
-	var numbers := Structs.flatten([value]).map(change)
-	if numbers.is_empty():
+	if typeof(value) >= TYPE_ARRAY:
+		return Array(value).map(func(element: Variant) -> Variant: return _each(name, element, change))
+	if typeof(value) not in Structs.SIZES:
 		return _mismatch(name, value, "a number or a vector")
-	return Structs.build(typeof(value), numbers) if typeof(value) in Structs.SIZES else numbers
+	var numbers := Structs.numbers(value).map(change)
+	var alike: Variant = Structs.parse(numbers, typeof(value))
+	# Each whole type comes right after the one that holds fractions.
+	return Structs.build(typeof(value) - 1, numbers) if is_same(alike, MISSING) else alike
+
+
+func _whole(number: Variant) -> int:
+	if number is float and not absf(number) < 2.0 ** 63:
+		Fault.raise("invalid-value", "%s cannot be a whole number." % Encode.shown(number), "Guard it with clamp().")
+	return int(number)
 
 
 ## sin(PI) is not 0 only because PI is rounded, and a scene file should not show that.

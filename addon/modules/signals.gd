@@ -6,7 +6,7 @@ const Properties := preload("../rql/members/properties.gd")
 const Wires := preload("../rql/scene/wires.gd")
 
 const _FLAGS: Dictionary[String, int] = {
-	"deferred": CONNECT_DEFERRED, "oneshot": CONNECT_ONE_SHOT, "appendsource": CONNECT_APPEND_SOURCE_OBJECT,
+	"deferred": CONNECT_DEFERRED, "oneShot": CONNECT_ONE_SHOT, "appendSource": CONNECT_APPEND_SOURCE_OBJECT,
 }
 
 
@@ -125,20 +125,17 @@ func _callable(target: Variant, method: Variant) -> Callable:
 
 func _options(given: Variant) -> Dictionary:
 	var settings := {"binds": given if given is Array else [], "unbinds": 0, "flags": given if given is int else 0}
-	var entries: Variant = {} if given is Array or given is int else Convert.to_type(given, TYPE_DICTIONARY, &"options")
-	for key: Variant in entries if entries else {}:
-		var word := Words.fold(str(key))
-		if word in _FLAGS:
-			settings.flags |= _FLAGS[word] if Convert.to_type(entries[key], TYPE_BOOL, str(key)) else 0
-		elif word in settings:
-			settings[word] = Convert.to_type(entries[key], typeof(settings[word]), word)
-		else:
-			var hint := "The options: binds, unbinds, deferred, oneShot, appendSource."
-			Fault.raise("unknown-member", 'Connect has no option "%s".' % key, hint)
-	if not Fault.raised and edit.is_undoable() and settings.binds.any(is_instance_of.bind(Node)):
-		Fault.raise(
-			"invalid-value", "A scene cannot save a node as a bound argument.", "Bind its path, or use appendSource."
-		)
+	var options: Variant = {} if given is Array or given is int else as_type(given, "Dictionary", &"options")
+	if Fault.raised:
+		return settings
+	for name: String in settings:
+		settings[name] = take(options, name, settings[name])
+	for name in _FLAGS:
+		settings.flags |= _FLAGS[name] if take(options, name, false) else 0
+	refuse_rest(options, ["binds", "unbinds"] + _FLAGS.keys())
+	if edit.is_undoable():
+		var binds_node: bool = settings.binds.any(is_instance_of.bind(Node))
+		expect(not binds_node, "A scene cannot save a node as a bound argument.", "Bind its path, or use appendSource.")
 	return settings
 
 
@@ -160,8 +157,11 @@ func _can_connect(node: Node, signal_name: String, callable: Callable, settings:
 	elif edit.is_undoable() and Encode.scene_root(node) != Encode.scene_root(target):
 		Fault.raise("invalid-value", "%s is not in this scene." % target.name, "Connect it from a script.")
 	elif method.scripted or settings.binds.is_empty() or edit.allows_code("Binding arguments to " + name):
-		var sent: int = signals[names.find(signal_name)].args.size() + settings.binds.size() - settings.unbinds
-		_check_arity(method, signal_name, sent + int(settings.flags & CONNECT_APPEND_SOURCE_OBJECT > 0))
+		var emitted: int = signals[names.find(signal_name)].args.size()
+		emitted += int(settings.flags & CONNECT_APPEND_SOURCE_OBJECT > 0)
+		var message := "%s sends %d argument(s), so %d cannot be unbound." % [signal_name, emitted, settings.unbinds]
+		if expect(settings.unbinds in range(emitted + 1), message, "unbinds drops the signal's last arguments."):
+			_check_arity(method, signal_name, emitted + settings.binds.size() - settings.unbinds)
 	return not Fault.raised
 
 

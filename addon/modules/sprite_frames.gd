@@ -22,15 +22,18 @@ func call_add_from_sheet(
 		var hint := "grid is [columns, rows], not the size of a frame."
 		Fault.raise("invalid-value", "A sheet of %s pixels does not divide into %s cells." % [size, grid], hint)
 		return
-	var settings := _settings(options, grid)
+	var cells := _cells(options, grid)
+	var fps: float = take(options, "fps", 5.0)
+	var loop: bool = take(options, "loop", true)
+	refuse_rest(options, ["frames", "row", "fps", "loop"])
 	if not edit.snapshot(frames):
 		return
 	if not frames.has_animation(animation):
 		frames.add_animation(animation)
 	frames.clear(animation)
-	frames.set_animation_speed(animation, settings.fps)
-	frames.set_animation_loop(animation, settings.loop)
-	for cell: int in settings.frames:
+	frames.set_animation_speed(animation, fps)
+	frames.set_animation_loop(animation, loop)
+	for cell: int in cells:
 		var frame := AtlasTexture.new()
 		frame.atlas = sheet
 		@warning_ignore("integer_division")
@@ -55,23 +58,13 @@ func call_add_from_sheet__sprite(
 		Writer.assign(sprite, "animation", animation)
 
 
-func _settings(options: Dictionary, grid: Vector2i) -> Dictionary:
-	var settings := {"frames": PackedInt32Array(range(grid.x * grid.y)), "row": 0, "fps": 5.0, "loop": true}
-	for key: Variant in options:
-		if key not in settings:
-			Fault.raise(
-				"unknown-member", 'AddFromSheet has no option "%s".' % key, "The options: frames, row, fps, loop."
-			)
-		else:
-			settings[key] = Convert.to_type(options[key], typeof(settings[key]), key)
-	if Fault.raised:
-		return settings
-	if "row" in options:
-		var columns := Array(settings.frames) if "frames" in options else range(grid.x)
-		settings.frames = columns.map(func(column: int) -> int: return settings.row * grid.x + column)
-	for cell: int in settings.frames:
-		if cell < 0 or cell >= grid.x * grid.y:
-			Fault.raise(
-				"invalid-value", "The sheet has no cell %d." % cell, "Its cells are 0 to %d." % (grid.x * grid.y - 1)
-			)
-	return settings
+## Takes out the options that choose cells. With a row, `frames` counts from that row's start.
+func _cells(options: Dictionary, grid: Vector2i) -> Array:
+	var count := grid.x * grid.y
+	var has_row := options.keys().any(func(key: Variant) -> bool: return Words.fold(str(key)) == "row")
+	var every := PackedInt32Array(range(grid.x if has_row else count))
+	var start: int = take(options, "row", 0) * grid.x
+	var cells := Array(take(options, "frames", every)).map(func(frame: int) -> int: return start + frame)
+	for cell: int in cells:
+		expect(cell >= 0 and cell < count, "The sheet has no cell %d." % cell, "Its cells are 0 to %d." % (count - 1))
+	return cells

@@ -52,8 +52,12 @@ func function_join(list: Array, separator := ", ") -> String:
 ## A value as text of at least that width, filled on the left: pad(7, 3) is "007". A negative width fills on the right.
 func function_pad(value: Variant, width: int, fill := "") -> String:
 	var filler := fill.left(1) if fill else "0" if Ops.is_number(value) else " "
-	var size := mini(absi(width), MAX_WIDTH)
-	return Ops.text(value).lpad(size, filler) if width >= 0 else Ops.text(value).rpad(size, filler)
+	var text := Ops.text(value)
+	if not expect(absi(width) <= MAX_WIDTH, "pad fills at most %d characters." % MAX_WIDTH, "Use a smaller width."):
+		return ""
+	if width > 0 and filler == "0" and text.begins_with("-"):
+		return "-" + text.substr(1).lpad(width - 1, filler)
+	return text.lpad(width, filler) if width >= 0 else text.rpad(-width, filler)
 
 
 ## Any value as text.

@@ -9,6 +9,9 @@ const Encode := preload("values/encode.gd")
 const Fault := preload("../core/fault.gd")
 const RqlSpec := preload("values/spec.gd")
 
+## A key that [member stage_memo] has from the start of a stage that writes.
+const WRITTEN := &"written"
+
 ## The request being served.
 static var current: RqlEdit
 
@@ -25,8 +28,10 @@ var warnings: PackedStringArray
 ## The commands that ran, or that a dry run skipped.
 var commands: PackedStringArray
 ## Where a module keeps what it works out once for all the items of a stage. A stage that writes empties it
-## as it starts, and so does the end of a statement.
+## as it starts, and so do the end of a statement and a game's frames.
 var stage_memo := {}
+## Where a module keeps what lasts for the whole request.
+var request_memo := {}
 
 var _targets := {}
 var _target_count := 0
@@ -184,6 +189,11 @@ func write_file(_path: String, _content: Variant) -> void:
 	_editor_only("Files")
 
 
+## Makes a folder of the project, and those above it.
+func make_folder(_path: String) -> void:
+	_editor_only("Files")
+
+
 ## Changes a project setting; null clears it.
 func set_setting(_name: String, _value: Variant) -> void:
 	_editor_only("Settings")
@@ -219,6 +229,7 @@ func aim(items: Array) -> bool:
 	if read_only:
 		return true
 	stage_memo.clear()
+	stage_memo[WRITTEN] = true
 	for item: Variant in items:
 		if typeof(item) != TYPE_OBJECT:
 			_target_count += 1

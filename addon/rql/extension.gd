@@ -18,50 +18,6 @@ static func nodes_of(types: Array[String]) -> Array[Node]:
 	)
 
 
-## Converts a value as an argument of that written type would be. [param label] names it in an error.
-static func as_type(value: Variant, type: String, label: StringName) -> Variant:
-	if value == null:
-		return Fault.raise("invalid-value", "%s takes %s, not null." % [label, type], "Give it a value.")
-	return Convert.to(value, RqlSpec.of_text(type, label))
-
-
-## The one of [param names] that [param word] spells, in any case. Raises and returns "" if there is none.
-static func choose(word: String, names: Array, what: String) -> String:
-	if word in names:
-		return word
-	for name: String in names:
-		if Words.fold(name) == Words.fold(word):
-			return name
-	var listing := "There are: %s." % Words.some(names, 20) if names else "There are none."
-	Fault.raise("no-match", 'There is no %s "%s".' % [what, word], Words.suggest(word, names, listing))
-	return ""
-
-
-## Removes an option in any spelling, and returns it converted to the type of [param default], unless that is null.
-static func take(options: Dictionary, name: String, default: Variant = null) -> Variant:
-	for key: Variant in options:
-		if Words.fold(str(key)) == Words.fold(name):
-			var value: Variant = options[key]
-			options.erase(key)
-			if default != null:
-				value = Convert.to_type(value, typeof(default), name)
-			return default if Fault.raised else value
-	return default
-
-
-## Raises if [method take] has left any option. [param known] are the ones that there are.
-static func refuse_rest(options: Dictionary, known: Array) -> void:
-	if options:
-		choose(str(options.keys()[0]), known, "option")
-
-
-## Raises `invalid-value` unless the condition holds. Returns whether the request may go on.
-static func expect(condition: bool, message: String, hint: String) -> bool:
-	if not condition:
-		Fault.raise("invalid-value", message, hint)
-	return not Fault.raised
-
-
 ## Whether the project has the addon that declares the class [param type]; raises with where to get it if not.
 static func has_addon(type: String, addon: String, address: String) -> bool:
 	if not ClassDB.class_exists(type) and Types.script_named(type) == null:

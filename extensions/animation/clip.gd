@@ -13,9 +13,9 @@ const TYPES: Array[String] = [
 var mixer: AnimationMixer
 var name: String
 var animation: Animation
-## The id of each track, by index.
-var ids := []
 
+## The id of each track, by index. A request's clips of one animation share it, so that they agree on where a track is.
+var _ids: Array
 var _library: AnimationLibrary
 
 
@@ -24,6 +24,7 @@ func _init(player: AnimationMixer, full_name: String) -> void:
 	name = full_name
 	_library = mixer.get_animation_library(name.get_base_dir())
 	animation = _library.get_animation(name.get_file())
+	_ids = edit.request_memo.get_or_add(["track ids", animation], [])
 	edit.belongs(_library, mixer)
 	edit.belongs(animation, _library)
 
@@ -125,23 +126,23 @@ func remove() -> void:
 
 
 func track_ids() -> Array:
-	ids.resize(mini(ids.size(), animation.get_track_count()))
-	while ids.size() < animation.get_track_count():
-		ids.append(rid_allocate_id())
-	return ids.duplicate()
+	_ids.resize(mini(_ids.size(), animation.get_track_count()))
+	while _ids.size() < animation.get_track_count():
+		_ids.append(rid_allocate_id())
+	return _ids.duplicate()
 
 
 ## -1 for a track that has been removed.
 func index_of(id: int) -> int:
-	return ids.find(id)
+	return _ids.find(id)
 
 
 func key_count(id: int) -> int:
-	return animation.track_get_key_count(index_of(id)) if id in ids else 0
+	return animation.track_get_key_count(index_of(id)) if id in _ids else 0
 
 
 func track_problem(id: int) -> String:
-	return McpTarget.of_track(mixer, animation, index_of(id)).problem if id in ids else ""
+	return McpTarget.of_track(mixer, animation, index_of(id)).problem if id in _ids else ""
 
 
 ## Returns the track's id.
@@ -182,7 +183,7 @@ func retarget(id: int, path: String) -> void:
 func remove_track(id: int) -> void:
 	if _open(id):
 		animation.remove_track(index_of(id))
-		ids.erase(id)
+		_ids.erase(id)
 
 
 ## Returns the key's index.
@@ -236,6 +237,6 @@ func _key_at(id: int, time: float) -> int:
 
 ## Readies the animation, and the track if one is named, for a change. Returns false after raising.
 func _open(id := 0) -> bool:
-	if id and id not in ids:
+	if id and id not in _ids:
 		Fault.raise("stale-ref", "The track has been removed.", "List the tracks again.")
 	return not Fault.raised and edit.snapshot(animation)

@@ -4,10 +4,6 @@ extends "res://addons/godot_mcp/rql/extension.gd"
 const McpClip := preload("clip.gd")
 const Machine := preload("machine.gd")
 
-## The track ids of each animation that this request has seen, so that all its rows agree on where a track is.
-var _track_ids: Dictionary[int, Array]
-var _request := 0
-
 
 ## A player's library of animations.
 class _ClipLibrary:
@@ -320,12 +316,8 @@ func _mixers() -> Array[Node]:
 
 
 func _row_for(mixer: AnimationMixer, name: String) -> _AnimationClip:
-	if _request != edit.get_instance_id():
-		_request = edit.get_instance_id()
-		_track_ids.clear()
 	var row := _AnimationClip.new()
 	row._clip = McpClip.new(mixer, name)
-	row._clip.ids = _track_ids.get_or_add(row._clip.animation.get_instance_id(), [])
 	return row
 
 

@@ -5,6 +5,10 @@ const _CLASSES: Dictionary[String, String] = {
 	"box": "CSGBox3D", "sphere": "CSGSphere3D", "cylinder": "CSGCylinder3D", "cone": "CSGCylinder3D",
 	"torus": "CSGTorus3D", "polygon": "CSGPolygon3D", "mesh": "CSGMesh3D", "combiner": "CSGCombiner3D",
 }
+const _OPERATIONS: Dictionary[String, int] = {
+	"union": CSGShape3D.OPERATION_UNION, "subtract": CSGShape3D.OPERATION_SUBTRACTION,
+	"intersect": CSGShape3D.OPERATION_INTERSECTION,
+}
 const _LENGTHS: Array[String] = ["size", "radius", "height", "inner_radius", "outer_radius", "depth"]
 
 
@@ -15,16 +19,12 @@ func source_csg_shapes() -> Array[Node]:
 
 ## The volume of the solid that the node's whole CSG tree makes, in the units of its top node.
 func member_volume(shape: CSGShape3D) -> float:
-	var faces := _faces(shape)
-	var volume := 0.0
-	for at in range(0, faces.size(), 3):
-		volume += faces[at].dot(faces[at + 2].cross(faces[at + 1])) / 6.0
-	return snappedf(volume, 0.0001)
+	return once(["volume", _top(shape)], _volume.bind(shape))
 
 
 ## How many triangles the node's whole CSG tree makes.
 func member_triangle_count(shape: CSGShape3D) -> int:
-	return roundi(_faces(shape).size() / 3.0)
+	return once(["triangles", _top(shape)], func() -> int: return roundi(_faces(shape).size() / 3.0))
 
 
 ## Adds a box, sphere, cylinder, cone, torus, polygon, mesh or combiner, and yields it. The options are those of
@@ -91,19 +91,14 @@ func _add(parent: Node, shape: String, options: Dictionary) -> CSGShape3D:
 	if Fault.raised or not _is_solid(node):
 		return null
 	for part: Variant in parts:
-		var operations := ["union", "subtract", "intersect"].filter(
-			func(key: String) -> bool: return part is Dictionary and key in part
-		)
+		var operations := _OPERATIONS.keys().filter(Callable.create(part, &"has")) if part is Dictionary else []
 		if expect(operations.size() == 1, "A part needs one operation.", 'Write {subtract: "box", size: [1, 2, 1]}'):
 			_operate(node, operations[0], take(part, operations[0], ""), part)
 	return node
 
 
 func _operate(solid: CSGShape3D, operation: String, shape: String, options: Dictionary) -> void:
-	var value: int = {"union": CSGShape3D.OPERATION_UNION, "subtract": CSGShape3D.OPERATION_SUBTRACTION}.get(
-		operation, CSGShape3D.OPERATION_INTERSECTION
-	)
-	_add(solid, shape, options.merged({"operation": value}, true))
+	_add(solid, shape, options.merged({"operation": _OPERATIONS[operation]}, true))
 
 
 ## Godot keeps most negative lengths, and builds an inside-out solid from them.
@@ -136,6 +131,14 @@ func _is_solid(node: CSGShape3D) -> bool:
 
 func _top(shape: CSGShape3D) -> CSGShape3D:
 	return _top(shape.get_parent()) if shape.get_parent() is CSGShape3D else shape
+
+
+func _volume(shape: CSGShape3D) -> float:
+	var faces := _faces(shape)
+	var volume := 0.0
+	for at in range(0, faces.size(), 3):
+		volume += faces[at].dot(faces[at + 2].cross(faces[at + 1])) / 6.0
+	return snappedf(volume, 0.0001)
 
 
 ## Godot rebuilds a CSG mesh at the end of the frame, which is after this request.

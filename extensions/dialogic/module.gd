@@ -182,6 +182,7 @@ func _create(path: String, content: String) -> String:
 	var name := path.get_file().get_basename()
 	var key := path.get_extension() + "_directory"
 	edit.write_file(path, content)
+	_directory(path.get_extension())[name] = path
 	var directory: Dictionary = ProjectSettings.get_setting("dialogic/directories/" + key, {})
 	edit.set_setting("dialogic/directories/" + key, directory.merged({name: path}, true))
 	# Dialogic keeps a copy of the setting there, and reads the setting again when it has none.
@@ -191,8 +192,13 @@ func _create(path: String, content: String) -> String:
 
 ## Each file of that kind by its name: the registered ones, then any that Dialogic has yet to notice.
 func _directory(extension: String) -> Dictionary:
-	if not _has_dialogic():
-		return {}
+	var key := ["dialogic", extension]
+	if key not in edit.stage_memo:
+		edit.stage_memo[key] = _survey(extension) if _has_dialogic() else {}
+	return edit.stage_memo[key]
+
+
+func _survey(extension: String) -> Dictionary:
 	var registered: Dictionary = ProjectSettings.get_setting("dialogic/directories/%s_directory" % extension, {})
 	var names := {}
 	for name: String in registered:
@@ -204,14 +210,16 @@ func _directory(extension: String) -> Dictionary:
 	return files
 
 
+## A link is not followed, since it may lead out of the project or in a circle.
 func _files(folder: String, extension: String) -> PackedStringArray:
 	var found := PackedStringArray()
 	if folder == "res://addons/dialogic" or FileAccess.file_exists(folder.path_join(".gdignore")):
 		return found
-	for file in DirAccess.get_files_at(folder):
-		if file.get_extension() == extension:
+	var access := DirAccess.open(folder)
+	for file in access.get_files():
+		if file.get_extension() == extension and not access.is_link(file):
 			found.append(folder.path_join(file))
-	for inner in DirAccess.get_directories_at(folder):
-		if not inner.begins_with("."):
+	for inner in access.get_directories():
+		if not inner.begins_with(".") and not access.is_link(inner):
 			found.append_array(_files(folder.path_join(inner), extension))
 	return found

@@ -41,7 +41,7 @@ func godot_nav_path(from: Variant, to: Variant, options := {}) -> _NavPath:
 	refuse_rest(options, ["layers", "tolerance"])
 	if Fault.raised:
 		return null
-	var survey := Survey.new(start is Vector3)
+	var survey: Survey = once(["survey", start is Vector3], Survey.new.bind(start is Vector3))
 	var path := _NavPath.new()
 	path.points = survey.path(start, goal, layers)
 	var end: Variant = path.points[-1] if path.points else start
@@ -52,7 +52,6 @@ func godot_nav_path(from: Variant, to: Variant, options := {}) -> _NavPath:
 	for at in range(1, path.points.size()):
 		path.length += path.points[at].distance_to(path.points[at - 1])
 	path.length = snappedf(path.length, 0.001)
-	survey.close()
 	return path
 
 
@@ -76,7 +75,7 @@ func call_add_nav_region(parent: Node, options := {}) -> Node:
 	if Fault.raised:
 		return null
 	# With a group as its source, the region need not be the level's parent, and the editor's Bake button agrees.
-	var group := "navigation_" + parent.name.to_snake_case()
+	var group := _group_for(parent)
 	var mesh: Resource
 	if space == "3D":
 		var mode := NavigationMesh.SOURCE_GEOMETRY_GROUPS_WITH_CHILDREN
@@ -144,6 +143,19 @@ func call_bake(region: Node) -> void:
 	mesh.emit_changed()
 	var hint := "It needs a floor (in 2D, an outline) among its source geometry that is wider than the agent."
 	expect(mesh.get_polygon_count() > 0, "Baking %s gave nowhere to walk." % region.name, hint)
+
+
+## A group that holds no other node, whose geometry the region would bake too.
+func _group_for(parent: Node) -> String:
+	var taken := {}
+	for node in edit.nodes(Encode.scene_root(parent)):
+		for name in [] as Array[StringName] if node == parent else node.get_groups():
+			taken[String(name)] = true
+	var stem := "navigation_" + parent.name.to_snake_case()
+	var number := 2
+	while "%s_%d" % [stem, number] in taken:
+		number += 1
+	return "%s_%d" % [stem, number] if stem in taken else stem
 
 
 func _mesh_of(region: Node) -> Resource:

@@ -1,6 +1,6 @@
 extends "res://addons/godot_mcp/rql/extension.gd"
 ## A navigation map of its own, built at once from the scene as it stands. The engine's map lags by some frames, and
-## the editor does not update it at all. [method close] frees it.
+## the editor does not update it at all.
 
 var _is_3d: bool
 ## NavigationServer2D or NavigationServer3D, whose methods have the same names.
@@ -36,6 +36,12 @@ func _init(is_3d: bool) -> void:
 	_server.map_force_update(_map)
 
 
+func _notification(what: int) -> void:
+	if what == NOTIFICATION_PREDELETE:
+		for part: RID in _parts + _regions + [_map]:
+			_server.free_rid(part)
+
+
 ## The points of the way to [param goal], or to as near as one can get.
 func path(start: Variant, goal: Variant, layers: int) -> Array:
 	if Fault.raised:
@@ -57,11 +63,6 @@ func path(start: Variant, goal: Variant, layers: int) -> Array:
 func nearest(point: Variant, layers: int) -> Variant:
 	var points := path(point, point, layers)
 	return points[-1] if points else point
-
-
-func close() -> void:
-	for part: RID in _parts + _regions + [_map]:
-		_server.free_rid(part)
 
 
 func _add_node(node: Node) -> void:

@@ -62,7 +62,7 @@ func call_add_terrain(parent: Node, folder: String, options := {}) -> Node:
 	if Fault.raised:
 		return null
 	if edit.is_undoable():
-		edit.get(&"files").make_folder(folder)
+		edit.make_folder(folder)
 		_take_files_back_on_undo(parent, folder)
 	var terrain := NodeBuilder.create("Terrain3D", {"data_directory": folder}.merged(options), parent)
 	if Fault.raised:

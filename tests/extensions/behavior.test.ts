@@ -1,3 +1,5 @@
+import { mkdirSync, symlinkSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import fc from "fast-check";
 import { answer, results } from "../rql/support.ts";
 import { expect } from "../support/fixtures.ts";
@@ -53,6 +55,9 @@ test("bad input is refused with its cause, and changes nothing", async ({ mcp, p
     ['root | call AddBehaviorTree({cooldown: ["res://ai/shoot.gd", "res://ai/shoot.gd"]})', "needs one child"],
     ['root | call AddBehaviorTree({sequnce: ["res://ai/shoot.gd"]})', "Did you mean sequence"],
     ['editor | call CreateTimeline("../out.dtl")', "outside the project"],
+    ['editor | call CreateTimeline("res://.git/a.dtl")', "not the project's own"],
+    ['root | call AddTerrain("res://.godot/land")', "not the project's own"],
+    ['["a/b.dtl", "c/b.dtl"] | call editor.CreateTimeline($)', "already has the name"],
     ['editor | call CreateTimeline("res://a.dtl") | call Say("nobody", "Hi")', 'no character "nobody"'],
     ['root | call AddPhantomCamera() | call Follow(["."], "none")', "cannot take 1 targets"],
     ['root | call AddTerrain("res://land", {regionSize: 100})', "cannot be 100"],
@@ -149,6 +154,28 @@ test("appending to a timeline keeps its mark and line endings", async ({ mcp, pr
   await mcp.mutate('timelines | where name == "old" | call Say("", "set x: 1\\nreturn")');
   expect(project.read("old.dtl")).toBe("\uFEFFzoë: Hé\r\nlabel end\r\n\\set x\\: 1\\\r\nreturn\r\n");
   expect(await answer(project, 'timelines | where name == "old" | get unknownSpeakers')).toEqual(["zoë"]);
+});
+
+test("a timeline behind a link out of the project is not read", async ({ project }) => {
+  const outside = join(project.root, "outside");
+  mkdirSync(outside);
+  writeFileSync(join(outside, "private.dtl"), "secret");
+  symlinkSync(outside, project.file("addons/linked"), "junction");
+  expect(await answer(project, "timelines | get name")).not.toContain("private");
+});
+
+test("each region bakes only what is below its own node, whatever that is named", async ({ mcp, project }) => {
+  await start(mcp, "Node3D");
+  const floor = '{$type: "Node3D", name: "Floor", children: [{$type: "CSGBox3D", size: [10, 1, 10]}]}';
+  const query = `[0, 50] | call root.AddChild("Node3D", {position: [$, 0, 0], children: [${floor}]});
+    nodes | where name == "Floor" | call AddNavRegion() | get polygonCount`;
+  expect(await tried(project, query)).toEqual([2, 2]);
+});
+
+test("a solid is measured again after each write", async ({ mcp, project }) => {
+  await start(mcp, "Node3D", 'root | call AddCsg("box", {size: [2, 2, 2]})');
+  const query = 'csgShapes | where volume == 8 | call Union("box", {position: [volume, 0, 0]}) | get volume';
+  expect(await tried(project, query)).toEqual([9]);
 });
 
 test("the writes that no guide shows can be undone too", async ({ mcp, project }) => {

@@ -112,6 +112,8 @@ const examples: Record<string, [string, unknown][]> = {
     ["[KEY_SPACE, Node.PROCESS_MODE_ALWAYS, Enemy.Mood.ANGRY, round(PI, 2)]", [32, 3, 1, 3.14]],
   ],
   functions: [
+    ["[pad(-7, 4), length(Vector2i(300000, 400000)), round(1.5, 400)]", ["-007", 500000, 1.5]],
+    ["[round(rad(Vector3i(90, 0, 0)), 1).x > 1.5, len(round([Vector2(0.2, 1.7)]))]", [true, 1]],
     [
       '[len("abc"), len([1]), lower("A"), "a".upper(), trim(" a "), pad(7, 3), substring("hello", 1, 3)]',
       [3, 1, "a", "A", "a", "007", "ell"],

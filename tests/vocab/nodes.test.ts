@@ -227,6 +227,13 @@ test.for([
   ['godot.find("Button") | call Connect("presed", "UI", "_on_pressed")', "Did you mean pressed"],
   ['godot.find("Button") | call Connect("pressed", "UI", "_on_presed")', "Did you mean _on_pressed"],
   ['godot.find("Button") | call Connect("toggled", "UI", "_on_pressed")', "{unbinds: 1}"],
+  [
+    'godot.find("Button") | call Connect("pressed", "UI", "_on_pressed", {unbinds: 1, binds: [1]})',
+    "cannot be unbound",
+  ],
+  ["root | set process_priority = round(1e30)", "cannot be a whole number"],
+  ['editor | call NewScene("res://.git/a.tscn")', "not the project's own"],
+  ['editor | call SaveScene("res://addons/godot_mcp/a.tscn")', "not the project's own"],
   ['godot.find("Coin/Clock") | call Disconnect("timeout")', "comes from res://coin.tscn"],
   ['godot.find("Coin") | call RemoveFromGroup("coins")', "comes from res://coin.tscn"],
   ['godot.find("Coin") | call ChangeType("Node2D")', "comes from res://coin.tscn"],

@@ -8,16 +8,13 @@ const DiskSync := preload("../sync/disk_sync.gd")
 const RqlEdit := preload("../../rql/edit.gd")
 const Fault := preload("../../core/fault.gd")
 const FileStep := preload("file_step.gd")
+const Imports := preload("../sync/imports.gd")
 const Paths := preload("../../core/paths.gd")
 const Room := preload("../disk/room.gd")
 const McpSteps := preload("steps.gd")
 
-## Files that Godot never runs.
-const _DATA_FILES: Array[String] = [
-	"txt", "md", "json", "csv", "po", "svg", "png", "jpg", "jpeg", "webp", "wav", "ogg", "mp3", "ttf", "otf", "uid",
-	"gdshader", "gdshaderinc", "bmp", "tga", "hdr", "exr", "dds", "ktx", "ogv", "woff", "woff2", "glb", "gltf", "obj",
-	"fbx", "dae",
-]
+## With Imports.MEDIA, the files that Godot never runs.
+const _DATA_FILES: Array[String] = ["txt", "md", "json", "csv", "po", "uid", "gdshader", "gdshaderinc"]
 const _CODE_SETTINGS: Array[String] = ["autoload/", "editor_plugins/", "editor/", "application/run/main_loop_type"]
 
 var settings_changed := false
@@ -38,7 +35,7 @@ func _init(steps: McpSteps) -> void:
 ## import the result, or "". [param is_data] vouches that the content can run no code.
 func replace(path: String, content: Variant, is_data := false) -> String:
 	path = Paths.inside(path)
-	is_data = is_data or content == null or path.get_extension().to_lower() in _DATA_FILES
+	is_data = is_data or content == null or path.get_extension().to_lower() in _DATA_FILES + Imports.MEDIA
 	if not _edit.touch(null) or not (is_data or _edit.allows_code(path)):
 		return ""
 	make_folder(path.get_base_dir())

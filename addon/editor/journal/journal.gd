@@ -5,6 +5,7 @@ extends "../../rql/edit.gd"
 const Conflicts := preload("../disk/conflicts.gd")
 const Coupling := preload("coupling.gd")
 const Dependencies := preload("../disk/dependencies.gd")
+const Destination := preload("../disk/destination.gd")
 const McpFiles := preload("files.gd")
 const NodeStep := preload("node_step.gd")
 const Origins := preload("../../rql/scene/origins.gd")
@@ -166,7 +167,14 @@ func may_restructure(node: Node, verb: String) -> bool:
 
 
 func write_file(path: String, content: Variant) -> void:
-	files.replace(path, content)
+	if Destination.of(path):
+		files.replace(path, content)
+
+
+func make_folder(path: String) -> void:
+	path = Destination.of(path)
+	if path:
+		files.make_folder(path)
 
 
 ## Gives a resource that has no file one.

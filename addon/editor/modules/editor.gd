@@ -3,6 +3,7 @@ extends "../editor_module.gd"
 
 const DiskSync := preload("../sync/disk_sync.gd")
 const EngineLog := preload("../../core/engine_log.gd")
+const FileEdits := preload("../file_edits.gd")
 const NodeBuilder := preload("../../rql/scene/node_builder.gd")
 const Opening := preload("../scenes/opening.gd")
 const Origins := preload("../../rql/scene/origins.gd")
@@ -260,15 +261,10 @@ func _tab_to_drop(path: String, discard: bool) -> String:
 
 
 func _new_scene_path(text: String) -> String:
-	var path := Paths.inside(text)
-	if path and path.get_extension() not in ["tscn", "scn"]:
-		Fault.raise("invalid-value", "%s is not a scene's path." % path, 'Write NewScene("res://level.tscn", "Node2D")')
-	elif path and (FileAccess.file_exists(path) or transaction.stage.find(path)):
-		var hint := 'Open it with OpenScene; root | call ChangeType("Node2D") changes its class.'
-		Fault.raise(
-			"invalid-value", "%s already exists." % path, hint + " Or call DeleteResource in an earlier request."
-		)
-	return "" if Fault.raised else path
+	var hint := 'Open it with OpenScene; root | call ChangeType("Node2D") changes its class.'
+	var path := FileEdits.vacant(transaction, text, hint + " Or call DeleteResource in an earlier request.")
+	var usage := 'Write NewScene("res://level.tscn", "Node2D")'
+	return path if expect(path.get_extension() in DiskSync.SCENES, "%s is not a scene's path." % path, usage) else ""
 
 
 ## No API makes an inherited scene outside a tab, but a packed scene's own data can name a base.

@@ -3,6 +3,7 @@ extends "../editor_module.gd"
 
 const Census := preload("../disk/census.gd")
 const Conflicts := preload("../disk/conflicts.gd")
+const Destination := preload("../disk/destination.gd")
 const DiskSync := preload("../sync/disk_sync.gd")
 const EditorModule := preload("editor.gd")
 const FileEdits := preload("../file_edits.gd")
@@ -11,19 +12,15 @@ const Imports := preload("../sync/imports.gd")
 const FileMover := preload("../mover.gd")
 const Resolution := preload("../sync/resolution.gd")
 
-## What ImportAsset may read from outside the project. Any other file there could hold a secret.
-const _ASSETS: Array[String] = [
-	"png", "jpg", "jpeg", "webp", "svg", "bmp", "tga", "hdr", "exr", "dds", "ktx", "wav", "ogg", "mp3", "ogv", "ttf",
-	"otf", "woff", "woff2", "glb", "gltf", "obj", "fbx", "dae",
-]
 const _MAX_ASSET_BYTES := 512 * 1024 * 1024
+const _TAKEN := "Delete it first, or choose another path."
 
 
 ## Makes a text file and its folders, and yields it. Later statements can use a script, by path or `class_name`. Scripts
 ## and shaders must compile, and scenes and resources load, by the end of the request.
 ## @also WriteFile CreateScript
 func call_create_file(_editor: EditorModule._Editor, path: String, text := "") -> McpFiles.ProjectFile:
-	path = _vacant(path, 'Change it with: godot.file("%s") | set text = ...' % path)
+	path = FileEdits.vacant(transaction, path, 'Change it with: godot.file("%s") | set text = ...' % path)
 	if path:
 		FileEdits.write(transaction, path, text)
 	return McpFiles.ProjectFile.new(path)
@@ -35,7 +32,7 @@ func call_create_resource(_editor: EditorModule._Editor, path: String, type: Var
 	# Models write the class first about as often as the path.
 	if type is String and "." not in path and "." in type:
 		return call_create_resource(null, type, path, props)
-	path = _vacant(path, 'Change it with: godot.resource("%s") | set ...' % path)
+	path = FileEdits.vacant(transaction, path, 'Change it with: godot.resource("%s") | set ...' % path)
 	if type is String and type.get_extension() in ["gd", "cs"]:
 		type = {"$type": Paths.existing(type)}
 	var resource: Resource = Convert.to(type, RqlSpec.of_text("Resource", &"type")) if path else null
@@ -60,12 +57,12 @@ func call_create_resource(_editor: EditorModule._Editor, path: String, type: Var
 ## @also MoveFile RenameFile MoveFolder RenameResource
 func call_move_resource(_editor: EditorModule._Editor, from: String, to: String) -> Variant:
 	var is_folder := DirAccess.dir_exists_absolute(Paths.inside(from))
-	from = FileEdits.destination(from if is_folder else Paths.existing(from))
+	from = Destination.of(from if is_folder else Paths.existing(from))
 	if to.ends_with("/") or DirAccess.dir_exists_absolute(Paths.inside(to)):
 		to = to.path_join(from.get_file())
 	to = Paths.inside(to)
 	var is_recased := from != to and from.nocasecmp_to(to) == 0 and not Census.has(to)
-	to = FileEdits.destination(to) if is_recased else _vacant(to, "Delete it first, or choose another path.")
+	to = Destination.of(to) if is_recased else FileEdits.vacant(transaction, to, _TAKEN)
 	if Fault.raised:
 		return null
 	if from == "res://project.godot" or to.begins_with(from + "/") or "'" in to.trim_prefix(from.get_base_dir()):
@@ -86,7 +83,7 @@ func call_move_resource(_editor: EditorModule._Editor, from: String, to: String)
 func call_delete_resource(_editor: EditorModule._Editor, path: String, force := false) -> String:
 	if DirAccess.dir_exists_absolute(Paths.inside(path)):
 		Fault.raise("invalid-value", "%s is a folder." % path, "Use DeleteFolder.")
-	path = FileEdits.destination(Paths.existing(path))
+	path = Destination.of(Paths.existing(path))
 	if path:
 		FileEdits.delete(transaction, [path], force)
 	return path
@@ -94,15 +91,13 @@ func call_delete_resource(_editor: EditorModule._Editor, path: String, force := 
 
 ## Makes a folder and those above it, and yields it.
 func call_create_folder(_editor: EditorModule._Editor, path: String) -> McpFiles.ProjectFolder:
-	path = FileEdits.destination(path)
-	if path:
-		transaction.files.make_folder(path)
-	return McpFiles.ProjectFolder.new(path)
+	edit.make_folder(path)
+	return McpFiles.ProjectFolder.new(Paths.inside(path))
 
 
 ## Deletes a folder and all in it. Unless forced, it refuses if a file outside uses one inside.
 func call_delete_folder(_editor: EditorModule._Editor, path: String, force := false) -> String:
-	path = FileEdits.destination(path)
+	path = Destination.of(path)
 	if path and not DirAccess.dir_exists_absolute(path):
 		Fault.raise("no-match", "There is no folder %s." % path, "The source `folders` lists them.")
 	var folders := [] if Fault.raised else _folders_in(path)
@@ -121,14 +116,15 @@ func call_import_asset(
 ) -> McpFiles.ProjectFile:
 	if "://" in source or source.is_relative_path():
 		source = Paths.existing(source)
-	elif source.get_extension().to_lower() not in _ASSETS:
-		Fault.raise("permission-denied", "%s is not an asset." % source, "These are: %s." % " ".join(_ASSETS))
+	elif source.get_extension().to_lower() not in Imports.MEDIA:
+		# Any other file outside the project could hold a secret.
+		Fault.raise("permission-denied", "%s is not an asset." % source, "These are: %s." % " ".join(Imports.MEDIA))
 	elif not FileAccess.file_exists(source) or FileAccess.get_size(source) > _MAX_ASSET_BYTES:
 		var message := "%s is not a file of up to 512 MB." % source
 		Fault.raise("no-match", message, "Give a full path on the editor's machine.")
 	if to.ends_with("/") or DirAccess.dir_exists_absolute(Paths.inside(to)):
 		to = to.path_join(source.get_file())
-	to = _vacant(to, "Delete it first, or choose another path.")
+	to = FileEdits.vacant(transaction, to, _TAKEN)
 	if to and to.get_extension().to_lower() != source.get_extension().to_lower():
 		Fault.raise("invalid-value", "Importing keeps a file's format.", "End the path in .%s" % source.get_extension())
 	var file := McpFiles.ProjectFile.new(to)
@@ -186,13 +182,6 @@ func command_reimport__file(file: McpFiles.ProjectFile) -> void:
 ## @also Remove
 func call_delete__folder(folder: McpFiles.ProjectFolder, force := false) -> String:
 	return call_delete_folder(null, folder.path, force)
-
-
-func _vacant(text: String, hint: String) -> String:
-	var path := FileEdits.destination(text)
-	if path and (FileAccess.file_exists(path) or DirAccess.dir_exists_absolute(path) or transaction.stage.find(path)):
-		Fault.raise("invalid-value", "%s already exists." % path, hint)
-	return "" if Fault.raised else path
 
 
 ## The folder and those below it, outermost first.

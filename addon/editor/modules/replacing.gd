@@ -47,7 +47,7 @@ func call_change_type(node: Node, type: String, props := {}) -> Node:
 
 ## Saves the node and all below it as a new scene, puts an instance of that in its place, and yields the instance.
 func call_save_as_scene(node: Node, path: String) -> Node:
-	path = FileEdits.destination(path)
+	path = FileEdits.vacant(transaction, path, "Choose another path, or delete it with DeleteResource.")
 	if not _may_split(node, path):
 		return null
 	var links := SceneLinks.around(node)
@@ -134,10 +134,6 @@ func _rewire(wires: Array, substitutes: Dictionary) -> void:
 func _may_split(node: Node, path: String) -> bool:
 	if path and path.get_extension() != "tscn":
 		Fault.raise("invalid-value", "%s is not a scene's path." % path, 'Write SaveAsScene("res://enemy.tscn")')
-	elif FileAccess.file_exists(path) or transaction.stage.find(path):
-		Fault.raise(
-			"invalid-value", "%s already exists." % path, "Choose another path, or delete it with DeleteResource."
-		)
 	elif node.owner == null:
 		Fault.raise("invalid-value", "The root is already a scene.", 'For a copy: editor | call SaveScene("%s")' % path)
 	elif node.scene_file_path:

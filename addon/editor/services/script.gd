@@ -39,7 +39,7 @@ func write(path: String, text: String, replaces: String) -> Dictionary:
 	if replaces != (FileAccess.get_md5(path) if FileAccess.file_exists(path) else ""):
 		Fault.raise("conflict", "%s changed just now, so nothing was written." % path, "Read it again.")
 	return await _transact("Write " + path.get_file(), {}, func(edit: RequestEdit) -> void:
-		if FileEdits.destination(path) and FileEdits.is_saved(edit, path):
+		if FileEdits.is_saved(edit, path):
 			edit.write_file(path, text)
 	)
 

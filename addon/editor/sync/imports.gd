@@ -5,6 +5,11 @@ const Adapter := preload("../ui/adapter.gd")
 const Census := preload("../disk/census.gd")
 const EngineLog := preload("../../core/engine_log.gd")
 
+## Images, sounds, fonts and models.
+const MEDIA: Array[String] = [
+	"png", "jpg", "jpeg", "webp", "svg", "bmp", "tga", "hdr", "exr", "dds", "ktx", "wav", "ogg", "mp3", "ogv", "ttf",
+	"otf", "woff", "woff2", "glb", "gltf", "obj", "fbx", "dae",
+]
 const _NATIVE: Array[String] = ["tscn", "scn", "tres", "res", "gd", "cs", "json"]
 
 static var _extensions: PackedStringArray
