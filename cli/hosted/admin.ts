@@ -4,7 +4,7 @@ import { resolve } from "node:path";
 import { sql } from "kysely";
 import { newSecret } from "../../relay/hosted/secrets.ts";
 import { isPostgres } from "../../relay/hosted/settings.ts";
-import { addAccount, resetPassword, setDisabled } from "../../relay/hosted/store/accounts.ts";
+import { addAccount, passwordLogin, resetPassword, setDisabled } from "../../relay/hosted/store/accounts.ts";
 import { credentialsOf, deleteCredential } from "../../relay/hosted/store/credentials.ts";
 import { type Account, type Database, openDatabase } from "../../relay/hosted/store/database.ts";
 import { Fault } from "../../rql/fault.ts";
@@ -99,7 +99,9 @@ function switchAccount(action: "disable" | "enable"): Action {
 async function findAccount(db: Database, subject: string | undefined): Promise<Account> {
   const name = required(subject, "an account");
   const query = db.selectFrom("accounts").selectAll();
-  const [account, other] = await query.where((is) => is.or([is("id", "=", name), is("name", "=", name)])).execute();
+  const [account, other] = await query
+    .where((is) => is.or([is("id", "=", name), is("name", "=", name), is("login", "=", passwordLogin(name))]))
+    .execute();
   if (account && !other) return account;
   const message = other ? `Several accounts are named ${name}: use an id.` : `There is no account ${name}.`;
   throw new Fault({ code: "usage", message, hint: "See `relay-admin accounts`." });

@@ -1,5 +1,5 @@
 import { LRUCache } from "lru-cache";
-import { digest, isSame } from "./secrets.ts";
+import { digest } from "./secrets.ts";
 import { findCredential, KEY_PREFIX, revokedAmong } from "./store/credentials.ts";
 import type { Credential, Database } from "./store/database.ts";
 
@@ -79,8 +79,4 @@ export class Gate {
     const stale = Date.now() - 2 * CACHE_MS;
     for (const [id, { inUse, seen }] of this.#live) if (!inUse && seen < stale) this.#live.delete(id);
   }
-}
-
-export function ownerReader(token: string, id: string): TokenReader {
-  return async (offered) => (isSame(offered, token) ? { id, expires: Infinity, owner: true } : undefined);
 }

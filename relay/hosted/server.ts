@@ -11,16 +11,16 @@ import { Audit } from "./audit.ts";
 import type { Cluster } from "./cluster/cluster.ts";
 import { solo } from "./cluster/solo.ts";
 import { Front, type Site } from "./front.ts";
-import { Gate, ownerReader, type TokenReader } from "./gate.ts";
+import { Gate, type TokenReader } from "./gate.ts";
 import type { Instance } from "./instance.ts";
 import { log, logFailure } from "./log.ts";
 import { Meter } from "./meter.ts";
 import { Metrics } from "./metrics.ts";
+import { establishOwner } from "./owner.ts";
 import { Seats } from "./seats.ts";
-import { digest } from "./secrets.ts";
 import { checkSettings, type Settings } from "./settings.ts";
-import { ensureAccount } from "./store/accounts.ts";
-import { type Database, openDatabase } from "./store/database.ts";
+import { deleteLapsedApps } from "./store/credentials.ts";
+import { openDatabase } from "./store/database.ts";
 import { deleteExpired } from "./store/records.ts";
 
 export interface HostedRelay {
@@ -106,26 +106,6 @@ async function listen({ host, port, tls }: Settings): Promise<Server> {
   }
 }
 
-/** Gives the one token of `--auth token` its account, and revokes any earlier one with the keys that it made. */
-async function establishOwner(db: Database, token: string | undefined): Promise<TokenReader | undefined> {
-  const id = token ? `token-${digest(token).slice(0, 12)}` : "";
-  const owners = db.selectFrom("accounts").select("id").where("login", "=", "token");
-  await db
-    .deleteFrom("credentials")
-    .where("account", "in", owners)
-    .where("kind", "=", "sign-in")
-    .where("id", "!=", id)
-    .execute();
-  if (!token) return undefined;
-  const { id: account } = await ensureAccount(db, "token", "owner");
-  await db
-    .insertInto("credentials")
-    .values({ id, account, kind: "sign-in", label: "The relay's token", allowed: "execute", created: Date.now() })
-    .onConflict((conflict) => conflict.doNothing())
-    .execute();
-  return ownerReader(token, id);
-}
-
 function joinCluster({ cluster, gate, seats, settings }: Instance, front: Front): void {
   const inner = createServer(front.request).on("upgrade", front.upgrade);
   cluster.listen({
@@ -166,7 +146,8 @@ function startChores({ db, gate, seats, meter, audit, settings }: Instance): Nod
     every(1, "backlog", () => meter.shedBacklog()),
     every(3, "review", () => gate.review()),
     every(30, "seats", () => seats.dropIdle()),
-    every(600, "expiry", () => Promise.all([deleteExpired(db), audit.deleteOlderThan(settings.quotas.auditDays)])),
+    every(600, "expiry", () => deleteExpired(db).then(() => deleteLapsedApps(db))),
+    every(600, "audit-expiry", () => audit.deleteOlderThan(settings.quotas.auditDays)),
   ];
 }
 

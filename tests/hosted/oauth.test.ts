@@ -1,8 +1,11 @@
 import { createHash } from "node:crypto";
 import { once } from "node:events";
 import { createServer } from "node:http";
+import { join } from "node:path";
 import Provider from "oidc-provider";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
+import { deleteLapsedApps } from "../../relay/hosted/store/credentials.ts";
+import { openDatabase } from "../../relay/hosted/store/database.ts";
 import { agentWithOAuth, approvedBy, CALLBACK, hubPeer } from "./clients.ts";
 import { oauth, Person } from "./person.ts";
 import { makeKey, PASSWORD, post, TestRelay } from "./relay.ts";
@@ -125,6 +128,26 @@ test("revoking a token works at once", async () => {
   expect(await mcpStatus(access_token)).toBe(401);
 });
 
+test("removing a project ends the grants that reach it alone, so that their apps ask again", async () => {
+  const { pin } = await makeKey(url, (await sam.cliTokens()).access_token, "/other");
+  const { refresh_token } = await redeem(await newCode({ resource: `${url}/mcp/p/${pin}` }));
+  await sam.open("/account/remove-project", { id: pin });
+  expect((await renew(refresh_token)).error).toBe("invalid_grant");
+});
+
+test("an app that never fetched its tokens is forgotten, and one that did is not", async () => {
+  const { access_token } = await redeem(await newCode());
+  await newCode();
+  const db = await openDatabase(join(relay.folder, "relay.db"));
+  onTestFinished(() => db.destroy());
+  const count = async () => (await relay.admin(["keys", "sam"])).data.length;
+  await db.updateTable("credentials").set({ created: 0 }).execute();
+  const before = await count();
+  await deleteLapsedApps(db);
+  expect(await count()).toBeLessThan(before);
+  expect([await mcpStatus(access_token), await mcpStatus(machine.key)]).toEqual([200, 200]);
+});
+
 test("read-only consent hides and refuses the tools that write, and a denial gives no code", async () => {
   const agent = await agentWithOAuth(`${url}/mcp`, approvedBy(sam, "read"));
   expect((await agent.client.listTools()).tools.map(({ name }) => name)).not.toContain("rql-mutate");
@@ -163,7 +186,7 @@ test("disabling an account, from another process, cuts its editor and its browse
   const kim = new Person(url, "kim");
   const { key } = await makeKey(url, (await kim.cliTokens()).access_token, "/game");
   const { closed } = await hubPeer(`${url}/hub`, key, { project: { path: "/game" } });
-  await relay.admin(["disable", "kim"]);
+  await relay.admin(["disable", "Kim"]);
   await closed;
   expect((await kim.open("/account")).url.pathname).toBe("/sign-in");
   expect((await kim.signIn("", PASSWORD)).status).toBe(403);

@@ -8,6 +8,10 @@ import { ensureAccount } from "../store/accounts.ts";
 import type { Account } from "../store/database.ts";
 import { Records } from "../store/records.ts";
 
+/** Where the provider sends the browser back to, and how long it may take. */
+export const CALLBACK_PATH = "/sign-in/callback";
+export const ATTEMPT_SECONDS = 900;
+
 /** Signs people in through a team's own OpenID Connect provider. Whoever it admits gets an account. */
 export class TeamSignIn {
   readonly #instance: Instance;
@@ -25,14 +29,14 @@ export class TeamSignIn {
   async begin(next: string): Promise<{ location: string; state: string }> {
     const [state, nonce, verifier] = [client.randomState(), client.randomNonce(), client.randomPKCECodeVerifier()];
     const { href } = client.buildAuthorizationUrl(await this.#discover(), {
-      redirect_uri: `${this.#instance.url}/sign-in/callback`,
+      redirect_uri: this.#instance.url + CALLBACK_PATH,
       scope: "openid profile email",
       code_challenge: await client.calculatePKCECodeChallenge(verifier),
       code_challenge_method: "S256",
       state,
       nonce,
     });
-    await this.#attempts.put(digest(state), { verifier, nonce, next }, { seconds: 900 });
+    await this.#attempts.put(digest(state), { verifier, nonce, next }, { seconds: ATTEMPT_SECONDS });
     return { location: href, state };
   }
 

@@ -7,7 +7,7 @@ import { deleteOwnedBy } from "./records.ts";
 const NAME = /^[\p{L}\p{N}][\p{L}\p{N}._+@-]{0,99}$/u;
 const SHORTEST_PASSWORD = 12;
 
-const passwordLogin = (name: string): string => `password ${name.normalize().toLowerCase()}`;
+export const passwordLogin = (name: string): string => `password ${name.normalize().toLowerCase()}`;
 
 export async function addAccount(db: Database, name: string, password: string): Promise<Account> {
   if (!NAME.test(name))

@@ -60,3 +60,16 @@ export async function deleteCredential(db: Database, id: string): Promise<Creden
   await deleteOwnedBy(db, id);
   return deleted;
 }
+
+/** Forgets the apps that hold no token any more, and so can never call again. They would fill their account's quota. */
+export async function deleteLapsedApps(db: Database): Promise<void> {
+  // A new one has yet to fetch its tokens.
+  const settled = Date.now() - 86_400_000;
+  const tokens = db.selectFrom("records").where("model", "in", ["AccessToken", "RefreshToken"]);
+  await db
+    .deleteFrom("credentials")
+    .where("kind", "=", "app")
+    .where("created", "<", settled)
+    .where("id", "not in", tokens.select("owner").where("owner", "is not", null))
+    .execute();
+}

@@ -71,7 +71,9 @@ export async function savePolicy(db: Database, pin: string, policy: Policy): Pro
     .execute();
 }
 
-/** Its keys go with it. */
+/** Its keys go with it, and so do the tokens of the apps that reach it alone. */
 export async function deleteProject(db: Database, { pin }: ProjectRow): Promise<void> {
+  const credentials = db.selectFrom("credentials").select("id").where("pin", "=", pin);
+  await db.deleteFrom("records").where("owner", "in", credentials).execute();
   await db.deleteFrom("projects").where("pin", "=", pin).execute();
 }

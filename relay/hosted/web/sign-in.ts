@@ -1,21 +1,19 @@
 import type { Instance } from "../instance.ts";
-import { TeamSignIn } from "../oauth/team.ts";
+import { ATTEMPT_SECONDS, CALLBACK_PATH, TeamSignIn } from "../oauth/team.ts";
 import { digest } from "../secrets.ts";
 import { accountWithPassword } from "../store/accounts.ts";
 import { signInPage } from "./pages.ts";
-import type { Visit } from "./visit.ts";
-
-export type Routes = Record<string, (visit: Visit) => Promise<void> | void>;
+import type { Pages, Visit } from "./visit.ts";
 
 /** Wrong passwords in a quarter of an hour: for one name from one address, and for one name from anywhere. */
 const GUESSES = { near: 10, anywhere: 100, seconds: 900 };
 
-export function signInRoutes(instance: Instance): Routes {
+export function signInPages(instance: Instance): Pages {
   const { db, cluster, audit, settings } = instance;
   const near = cluster.limiter("guess-near", GUESSES.near, GUESSES.seconds);
   const anywhere = cluster.limiter("guess", GUESSES.anywhere, GUESSES.seconds);
   const team = settings.team && new TeamSignIn(instance, settings.team);
-  const routes: Routes = {
+  const pages: Pages = {
     "GET /sign-in": (visit) =>
       visit.show(signInPage({ next: nextPage(visit.url.searchParams.get("next")), team: Boolean(team) })),
 
@@ -43,15 +41,15 @@ export function signInRoutes(instance: Instance): Routes {
       visit.redirect("/sign-in");
     },
   };
-  if (!team) return routes;
+  if (!team) return pages;
   return {
-    ...routes,
+    ...pages,
     async "POST /sign-in/team"(visit) {
       const { location, state } = await team.begin(nextPage((await visit.form())("next")));
-      visit.setCookie("state", state, 900);
+      visit.setCookie("state", state, ATTEMPT_SECONDS);
       visit.redirect(location);
     },
-    async "GET /sign-in/callback"(visit) {
+    async [`GET ${CALLBACK_PATH}`](visit: Visit) {
       const { account, next } = await team.finish(visit.url, visit.cookie("state"));
       await visit.signIn(account);
       visit.redirect(next);

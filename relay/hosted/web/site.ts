@@ -10,8 +10,8 @@ import type { Account } from "../store/database.ts";
 import { removeOwn, revokeOwn, showAccount } from "./account.ts";
 import { serveConsent } from "./consent.ts";
 import { messagePage } from "./pages.ts";
-import { type Routes, signInRoutes } from "./sign-in.ts";
-import { Visit } from "./visit.ts";
+import { signInPages } from "./sign-in.ts";
+import { type Pages, Visit } from "./visit.ts";
 import style from "./style.css?raw";
 
 const RESOURCE_METADATA = "/.well-known/oauth-protected-resource";
@@ -38,8 +38,8 @@ export async function createSite(instance: Instance): Promise<{ site: Site; read
   const anyRate = cluster.limiter("site", RATES.any, 60);
   const costlyRate = cluster.limiter("costly", RATES.costly, 60);
   const consent = signedIn((visit, account) => serveConsent(provider, visit, account));
-  const routes: Routes = {
-    ...signInRoutes(instance),
+  const pages: Pages = {
+    ...signInPages(instance),
     "GET /": (visit) => visit.redirect("/account"),
     "GET /style.css": ({ response }) => void response.writeHead(200, { "content-type": "text/css" }).end(style),
     "GET /account": signedIn(showAccount),
@@ -71,8 +71,8 @@ export async function createSite(instance: Instance): Promise<{ site: Site; read
     if (route === "GET /oauth/authorize") request.url = withScope(url);
     if (PROVIDER_ROUTES.test(url.pathname)) return oauth(request, response);
     try {
-      if (!routes[route]) throw new Fault({ code: "not-found", message: "There is no such page." });
-      await routes[route](visit);
+      if (!pages[route]) throw new Fault({ code: "not-found", message: "There is no such page." });
+      await pages[route](visit);
     } catch (error) {
       if (!(error instanceof Fault)) throw error;
       visit.show(messagePage("That did not work", error.message), statusFor(error.code));
@@ -85,7 +85,7 @@ export async function createSite(instance: Instance): Promise<{ site: Site; read
   return { site: { serve, challenge }, readToken: tokenReader(provider) };
 }
 
-function signedIn(serve: (visit: Visit, account: Account) => Promise<void>): Routes[string] {
+function signedIn(serve: (visit: Visit, account: Account) => Promise<void>): Pages[string] {
   return async (visit) => {
     const account = await visit.account();
     if (account) await serve(visit, account);

@@ -11,6 +11,9 @@ import type { Html } from "./html.ts";
 const SESSION_SECONDS = 12 * 3600;
 const FORM_BYTES = 8192;
 
+/** What serves each "METHOD /path". */
+export type Pages = Record<string, (visit: Visit) => Promise<void> | void>;
+
 /** One request from a browser. */
 export class Visit {
   readonly instance: Instance;
