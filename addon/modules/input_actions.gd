@@ -67,7 +67,7 @@ func call_remove_input_event(_project: _Project, action: String, event: Variant)
 ## Adds an event, or a list of them.
 ## @also add_input_event
 func call_add_event(action: _InputAction, event: Variant) -> void:
-	assign_events(action, action.stored().events + _listed(event))
+	_store_events(action, action.stored().events + _listed(event))
 
 
 ## Takes an event away, or a list of them.
@@ -88,12 +88,15 @@ func call_remove(action: _InputAction) -> void:
 	call_remove_input_action(null, action.name)
 
 
-## Replaces the events.
+## Replaces the events. One that it already has stays as it is, with its device and its side of the keyboard.
 func assign_events(action: _InputAction, events: Variant) -> void:
-	var distinct := {}
-	for event in _events(events):
-		distinct.get_or_add([InputText.format(event), event.device], event)
-	_store(action, "events", distinct.values())
+	var by_text := {}
+	for event: InputEvent in action.stored().events.filter(is_instance_valid):
+		by_text.get_or_add(InputText.format(event), []).append(event)
+	var wanted := []
+	for each: Variant in _listed(events):
+		wanted.append_array(by_text.get(each, [each]))
+	_store_events(action, wanted)
 
 
 ## How far a stick must move, from 0 to 1.
@@ -113,6 +116,15 @@ func assign_name(action: _InputAction, name: String) -> void:
 
 func _store(action: _InputAction, key: String, value: Variant) -> void:
 	edit.set_setting(_SECTION + action.name, action.stored().merged({key: value}, true))
+
+
+func _store_events(action: _InputAction, events: Array) -> void:
+	var distinct := {}
+	for event in _events(events):
+		# The text does not tell these apart.
+		var details := [event.device, event.get(&"location"), event.get(&"double_click")]
+		distinct.get_or_add([InputText.format(event), details], event)
+	_store(action, "events", distinct.values())
 
 
 func _events(given: Variant) -> Array[InputEvent]:

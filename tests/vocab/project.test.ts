@@ -70,6 +70,16 @@ test("input actions reach a game's input map", async ({ mcp, project }) => {
   });
 });
 
+test("the events that stay in an action keep what their text does not say", async ({ mcp, project }) => {
+  const shift = (location) => `{$type: "InputEventKey", keycode: KEY_SHIFT, location: ${location}}`;
+  const events = `[${shift(1)}, ${shift(2)}, {$type: "InputEventJoypadButton", device: 1}]`;
+  const query = `project | call AddInputAction("second", ${events}) | call AddEvent("Key:A")
+    | set events = without(events, "Key:A")`;
+  await change({ mcp, project }, query, async () => {
+    expect(project.read("project.godot")).toMatch(/"location":1[^]*"location":2[^]*JoypadButton.*"device":1/);
+  });
+});
+
 test("an event's text reads back as it was written", async ({ project }) => {
   const modifiers = fc.subarray(["Ctrl+", "Shift+", "Alt+", "Meta+"]).map((names) => names.join(""));
   const keys = "A,7,Space,Escape,Shift,F12,PageUp,Kp 0,Kp Add,Plus,Comma,Left,É".split(",");
