@@ -51,7 +51,8 @@ func call_set_shader_parameter(material: ShaderMaterial, name: String, value: Va
 		material.set_shader_parameter(name, converted)
 
 
-## Sets one of its shader's instance uniforms, for this node alone.
+## Sets one of its shader's instance uniforms, for this node alone. Godot cannot unset one, so after an undo the node
+## stores the value that it showed before.
 func call_set_instance_shader_parameter(node: GeometryInstance3D, name: String, value: Variant) -> void:
 	_set_on_instance(node, name, value)
 
@@ -73,7 +74,7 @@ func _set_on_instance(node: Node, name: String, value: Variant) -> void:
 		return
 	var converted: Variant = null if value == null else Convert.to(value, RqlSpec.of_property(uniforms[name]))
 	var setter := Callable(node, &"set_instance_shader_parameter")
-	# Godot cannot unset one, so a dry run must not set it.
+	# A dry run would leave the old value stored.
 	if edit.touch(node) and not edit.dry_run:
 		edit.apply(setter.bind(name, converted), setter.bind(name, node.call(&"get_instance_shader_parameter", name)))
 

@@ -33,8 +33,8 @@ func _init(player: AnimationMixer, full_name: String) -> void:
 static func create(player: AnimationMixer, full_name: String) -> bool:
 	var request := RqlEdit.current
 	var shelf := full_name.get_base_dir()
-	var is_valid := RegEx.create_from_string(r"^([^/:,\[]+/)?[^/:,\[]+$").search(full_name) != null
-	expect(is_valid, '"%s" is not a valid name for an animation.' % full_name, "A name cannot be empty or hold : , [")
+	var is_valid := RegEx.create_from_string(r"^([^/:,\[\\]+/)?[^/:,\[\\]+$").search(full_name) != null
+	expect(is_valid, '"%s" is not a valid name for an animation.' % full_name, "It cannot be empty or hold : , [ \\")
 	if not expect(
 		not player.has_animation(full_name), '%s already has "%s".' % [player.name, full_name], "Remove it first."
 	):
@@ -73,7 +73,9 @@ func fill(tracks: Dictionary, options: Dictionary) -> void:
 		if not Fault.raised and keys:
 			last = maxf(last, animation.track_get_key_time(index_of(id), key_count(id) - 1))
 	set_length(take(options, "length", last if last > 0.0 else 1.0))
-	set_loop(take(options, "loop"))
+	var loop: Variant = take(options, "loop")
+	if loop != null:
+		set_loop(loop)
 	if take(options, "autoplay", false):
 		Writer.assign(mixer, "autoplay", name)
 	refuse_rest(options, ["length", "loop", "autoplay"])
@@ -85,7 +87,8 @@ func set_length(seconds: float) -> void:
 
 
 func set_loop(loop: Variant) -> void:
-	var mode := LOOPS.find(choose(loop, LOOPS, "loop mode")) if loop is String else 1 if loop else 0
+	var is_numbered: bool = loop is bool or (loop is int and loop in range(LOOPS.size()))
+	var mode: int = int(loop) if is_numbered else LOOPS.find(choose(str(loop), LOOPS, "loop mode"))
 	if _open():
 		animation.loop_mode = mode as Animation.LoopMode
 
@@ -175,9 +178,14 @@ func add_track(written: String, keys: Array) -> int:
 
 
 func retarget(id: int, path: String) -> void:
-	if _open(id):
-		animation.track_set_path(index_of(id), path)
-		McpTarget.of_track(mixer, animation, index_of(id)).exists()
+	if not _open(id):
+		return
+	var track := index_of(id)
+	animation.track_set_path(track, path)
+	var target: McpTarget = McpTarget.of_track(mixer, animation, track)
+	if target.exists() and animation.track_get_type(track) == Animation.TYPE_VALUE:
+		for key in key_count(id):
+			animation.track_set_key_value(track, key, target.convert(animation.track_get_key_value(track, key)))
 
 
 func remove_track(id: int) -> void:

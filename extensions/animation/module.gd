@@ -204,7 +204,7 @@ func assign_loop(row: _AnimationClip, loop: Variant) -> void:
 	row._clip.set_loop(loop)
 
 
-## Points the track at another node or property, which must exist.
+## Points the track at another node or property, which must exist and take its keys.
 func assign_target(track: _AnimationTrack, target: String) -> void:
 	track._clip.retarget(track._id, target)
 	track.target = target
@@ -259,6 +259,8 @@ func call_retime(row: _AnimationClip, length: float) -> void:
 ## Takes the library out of its player.
 func call_remove__library(row: _ClipLibrary) -> void:
 	var mixer: AnimationMixer = row.player
+	if mixer is AnimationPlayer and mixer.autoplay and String(mixer.autoplay).get_base_dir() == row.name:
+		Writer.assign(mixer, "autoplay", "")
 	edit.apply(
 		mixer.remove_animation_library.bind(row.name),
 		mixer.add_animation_library.bind(row.name, mixer.get_animation_library(row.name))

@@ -32,9 +32,7 @@ func _init(mixer: AnimationMixer, path: NodePath, type: int, methods := []) -> v
 	elif type in [Animation.TYPE_VALUE, Animation.TYPE_BEZIER]:
 		_find_property(inner.split(":"))
 	elif type == Animation.TYPE_METHOD:
-		for method: String in methods:
-			if not node.has_method(method):
-				_lack("method", method, [])
+		methods.map(_find_method)
 	elif type == Animation.TYPE_BLEND_SHAPE:
 		if node is not MeshInstance3D or node.mesh == null or node.find_blend_shape_by_name(inner) == -1:
 			_lack("blend shape", inner, [])
@@ -69,9 +67,16 @@ func is_discrete() -> bool:
 func convert(value: Variant) -> Variant:
 	if _type == Animation.TYPE_VALUE:
 		return Convert.to(value, _spec, holder) if exists() else null
-	if _type == Animation.TYPE_METHOD and not edit.allows_code("A method key"):
+	if _type == Animation.TYPE_METHOD and value is Dictionary and node:
+		_find_method(str(value.get("method")))
+	if _type == Animation.TYPE_METHOD and not (edit.allows_code("A method key") and exists()):
 		return null
 	return as_type(value, _KEY_TYPES[_type], &"value")
+
+
+func _find_method(name: String) -> void:
+	if not node.has_method(name):
+		_lack("method", name, [])
 
 
 func _find_property(names: PackedStringArray) -> void:

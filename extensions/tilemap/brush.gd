@@ -4,6 +4,7 @@ extends "res://addons/godot_mcp/rql/extension.gd"
 const MAX_CELLS := 1_000_000
 ## A scene stores coordinates in 16 bits.
 const _BOUNDS := Rect2i(-32768, -32768, 65536, 65536)
+const _BOUNDS_HINT := "Coordinates run from -32768 to 32767."
 const _FLIPS: Dictionary[String, int] = {
 	"flipH": TileSetAtlasSource.TRANSFORM_FLIP_H,
 	"flipV": TileSetAtlasSource.TRANSFORM_FLIP_V,
@@ -36,6 +37,7 @@ func _init(layer: TileMapLayer, tile: Variant) -> void:
 static func fits(rect: Rect2i) -> bool:
 	var count := rect.size.x * rect.size.y
 	expect(rect.has_area(), "The rectangle %s is empty." % rect, "Write [x, y, width, height], in cells.")
+	expect(_BOUNDS.has_point(rect.position), "Godot cannot save the cell %s." % rect.position, _BOUNDS_HINT)
 	return expect(count <= MAX_CELLS, "That is %d cells, and a call takes %d." % [count, MAX_CELLS], "Do it in parts.")
 
 
@@ -92,7 +94,7 @@ func paint(cells: Array) -> void:
 		return
 	for coords: Vector2i in cells:
 		if not _BOUNDS.has_point(coords):
-			expect(false, "Godot cannot save the cell %s." % coords, "Coordinates run from -32768 to 32767.")
+			expect(false, "Godot cannot save the cell %s." % coords, _BOUNDS_HINT)
 			return
 	if is_terrain():
 		_paint_terrain(cells)

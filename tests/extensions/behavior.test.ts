@@ -25,6 +25,7 @@ test("bad input is refused with its cause, and changes nothing", async ({ mcp, p
     [`${MAP} map | call Fill([0, 0, 2, 2], {atlas: [0, 0], flip: true})`, 'no option "flip"'],
     [`${MAP} map | call Fill([0, 0, 100000, 100000], [0, 0])`, "a call takes 1000000"],
     [`${MAP} map | call SetCells([[40000, 0]], [0, 0])`, "cannot save the cell"],
+    [`${MAP} map | call Fill([2147483640, 0, 20, 1], [0, 0])`, "cannot save the cell"],
     [`${MAP} map | call Paint(["#?"], {"#": [0, 0]})`, 'legend has no "?"'],
     ['root | call AddChild("TileMapLayer") | call Fill([0, 0, 1, 1], [0, 0])', "has no TileSet"],
     [`${GRID} grid | call SetCells([[0, 0, 0]], "Wal")`, "Did you mean Wall"],
@@ -36,6 +37,10 @@ test("bad input is refused with its cause, and changes nothing", async ({ mcp, p
     [`${PLAYER} walk | call AddTrack("Body:position", [[0, "left"]])`, "position takes Vector2"],
     [`${PLAYER} walk | call AddTrack("Body:position", [0, 1])`, "is not a key"],
     [`${PLAYER} walk.tracks | get keys | set time = time + 1`, "Another key is at 1"],
+    [`${PLAYER} walk.tracks | set target = "Body:position"`, "position takes Vector2"],
+    [`${PLAYER} walk | call AddTrack("Body:hide()") | call AddKey(1, {method: "fly", args: []})`, 'no method "fly"'],
+    [`${PLAYER} walk | set loop = 7`, 'no loop mode "7"'],
+    [`${PLAYER} player | call AddAnimation("a\\\\b")`, "not a valid name"],
     [`${PLAYER} walk | call Retime(0)`, "cannot last"],
     [`${PLAYER} player | call AddAnimation("walk")`, "already has"],
     [`${PLAYER} player | call AddStateMachine(["walk", "fly"])`, 'no animation "fly"'],
@@ -99,6 +104,13 @@ test("removing some tracks removes those, though they have one target", async ({
   const query = `${PLAYER} range(1, 5) | call walk.AddTrack("Body:rotate()", [[$, $]]);
     walk.tracks | where $index in [0, 1, 3] | call Remove(); walk.tracks | get keys | get time`;
   expect(await tried(project, query)).toEqual([2, 4]);
+});
+
+test("a player does not play by itself from a library that has been removed", async ({ mcp, project }) => {
+  await start(mcp, "Node2D");
+  const query = `${PLAYER} player | call AddAnimation("moves/run", {}, {autoplay: true});
+    animationLibraries | where name == "moves" | call Remove(); player.autoplay`;
+  expect(await tried(project, query)).toBe("");
 });
 
 test("retiming keeps each key, its easing and the markers", async ({ mcp, project }) => {
