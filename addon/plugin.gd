@@ -40,19 +40,8 @@ func _apply_changes() -> void:
 		_host.get(&"save_guard").prepare()
 
 
-## Adds the in-game runtime to Play, so that an agent can look at the game. A project's own main loop has priority.
-func _run_scene(_scene: String, args: PackedStringArray) -> PackedStringArray:
-	var own_args := str(ProjectSettings.get_setting("editor/run/main_run_args")).split(" ") + args
-	var has_own_loop: bool = ProjectSettings.get_setting("application/run/main_loop_type") != "SceneTree"
-	if not _host or has_own_loop or "-s" in own_args or "--script" in own_args:
-		return args
-	var runtime := PackedStringArray(["-s", str(_host.get(&"addon_folder")).path_join("game/main.gd")])
-	var is_for_agent := _host.get(&"current_call") != null
-	_host.get(&"lifeline").offer(is_for_agent)
-	# An error would stop the game in the debugger, where only a person can let it go on.
-	if is_for_agent:
-		runtime.append("--ignore-error-breaks")
-	return runtime + args
+func _run_scene(scene: String, args: PackedStringArray) -> PackedStringArray:
+	return _host.get(&"play").arguments(scene, args, _host.get(&"current_call") != null) if _host else args
 
 
 func _part(path: String) -> GDScript:

@@ -6,13 +6,14 @@ const CustomTools := preload("custom_tools.gd")
 const DiskSync := preload("sync/disk_sync.gd")
 const EngineLog := preload("../core/engine_log.gd")
 const Fault := preload("../core/fault.gd")
-const Lifeline := preload("../game/lifeline.gd")
+const GamePlay := preload("play.gd")
 const Opening := preload("scenes/opening.gd")
 const Parking := preload("disk/parking.gd")
 const Paths := preload("../core/paths.gd")
 const RelayLink := preload("../link/link.gd")
 const Presence := preload("presence.gd")
 const Recovery := preload("disk/recovery.gd")
+const ResourceGuard := preload("scenes/resource_guard.gd")
 const SaveGuard := preload("scenes/save_guard.gd")
 const Shelf := preload("scenes/shelf.gd")
 const Trail := preload("disk/trail.gd")
@@ -23,7 +24,7 @@ const INPUT_MSEC := 500
 
 var plugin: EditorPlugin
 var link: RelayLink
-var lifeline := Lifeline.new()
+var play := GamePlay.new(addon_folder)
 var save_guard: SaveGuard
 ## Whether the CLI started this editor.
 var owned := OS.get_environment("GODOT_MCP_OWNED") == "1"
@@ -69,6 +70,7 @@ func _enter_tree() -> void:
 func _exit_tree() -> void:
 	_log.uninstall()
 	Trail.close()
+	ResourceGuard.uninstall()
 	Shelf.clear()
 	if is_instance_valid(_dock):
 		plugin.remove_dock(_dock)

@@ -58,9 +58,13 @@ export async function godotFor({ project, editorPath }: Job): Promise<Godot> {
 export async function requireDotnetEditor(job: Job, what: string): Promise<void> {
   const godot = await godotFor(job);
   if (godot.dotnet || !(await usesDotnet(job.project))) return;
-  throw new Fault({
+  throw needsDotnet(what, `this project uses C#. ${godot.path} is the standard build`);
+}
+
+export function needsDotnet(what: string, cause: string): Fault {
+  return new Fault({
     code: "needs-dotnet",
-    message: `${what} needs the .NET build of Godot, since this project uses C#. ${godot.path} is the standard build.`,
+    message: `${what} needs the .NET build of Godot, since ${cause}.`,
     hint: "Run `godot-cli install-godot --dotnet`, or point GODOT_BIN at a .NET editor.",
   });
 }

@@ -72,6 +72,8 @@ export interface Launched {
   pid: number;
   display: "headless" | "window" | "virtual";
   warnings: string[];
+  /** What the game logged before its runtime was there to hear it. */
+  earlyErrors: Diagnostic[];
 }
 
 /** How a game ended by itself. */

@@ -28,14 +28,16 @@ export async function runGame(context: ToolContext, options: LaunchOptions): Pro
   const unsaved = await unsavedWork(context);
   await shareImports(context);
   if ((await workspace.invoke(listMethod, {})).includes(name)) await endGame(context, name);
-  const { pid, display, warnings } = await workspace.invoke(launchMethod, options);
+  const { pid, display, warnings, earlyErrors } = await workspace.invoke(launchMethod, options);
   const state = pace === "stepped" ? "standing still" : "running";
+  const problems = earlyErrors.map((error) => ({ ...error, sequence: 0, count: 1, frame: 0 }));
   return inGame(
     context,
     name,
     async () => ({ text: "", data: { name, pid, display }, warnings: [...unsaved, ...warnings] }),
     ({ scene, frame }) =>
       `${name}: ${scene}, ${display === "headless" ? display : "rendering"}, ${state} at frame ${frame}`,
+    problems,
   ).catch((error: unknown) => Promise.reject(error instanceof Stopped ? new Stopped(error.stop, "boot") : error));
 }
 

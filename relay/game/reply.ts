@@ -32,12 +32,13 @@ export async function onTarget(
   return target === undefined || target === "editor" ? work() : inGame(context, target, work);
 }
 
-/** `footer` says where the game stands, below the work's own text. */
+/** `footer` says where the game stands, below the work's own text. `earlier` are problems that it did not hear. */
 export async function inGame(
   context: ToolContext,
   target: string,
   work: (game: Peer) => Promise<ToolResult>,
   footer?: (report: GameReport) => string,
+  earlier: GameProblem[] = [],
 ): Promise<ToolResult & { data: GameData | null }> {
   try {
     const { result, report } = await unlessStopped(context, target, async (guard) => {
@@ -53,6 +54,7 @@ export async function inGame(
       });
       return { result, report };
     });
+    report?.problems.unshift(...earlier);
     return report ? await withReport(context, result, report, footer) : (result as ToolResult & { data: null });
   } catch (error) {
     throw await explain(context, target, error);

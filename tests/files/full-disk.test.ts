@@ -20,6 +20,7 @@ const GROW = `range(0, 10) | call editor.CreateNode("Node", {editor_description:
 async function onLimitedDisk() {
   const project = await freshProject({
     files: {
+      "hero.gd": "extends Node\n",
       "other.tscn": scene('[node name="Other" type="Node"]'),
       "red.tres": '[gd_resource type="StandardMaterial3D" format=3]\n\n[resource]\nmetallic = 0.5\n',
     },
@@ -74,3 +75,23 @@ test.runIf(process.platform === "linux")(
     expect(await ask(project, "scenes[0].unsaved")).toBe(false);
   },
 );
+
+test.runIf(process.platform === "linux")("nor does it cut the scripts and resources that go with it", async () => {
+  const { project, mcp, leave } = await onLimitedDisk();
+  const before = tree(project);
+  await mcp.exec(`EditorInterface.edit_script(load("res://hero.gd"))
+EditorInterface.get_script_editor().get_current_editor().get_base_editor().insert_text("# longer\\n", 0, 0)
+Engine.set_meta("red", load("res://red.tres"))
+Engine.get_meta("red").metallic = 0.25
+EditorInterface.set_object_edited(Engine.get_meta("red"), true)`);
+  const save = () => mcp.exec('EditorInterface.save_scene_as("res://main.tscn", false)').catch(String);
+  leave(16);
+  await save();
+  for (const file of ["hero.gd", "red.tres"]) expect(tree(project)[file], file).toBe(before[file]);
+  await expect.poll(async () => (await project.cli(["close"])).stderr).toMatch(/unsaved-changes.*hero.gd/);
+
+  leave("unlimited");
+  await save();
+  expect(project.read("hero.gd")).toBe("# longer\nextends Node\n");
+  expect(project.read("red.tres")).toContain("metallic = 0.25");
+});

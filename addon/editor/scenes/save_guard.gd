@@ -6,6 +6,7 @@ const Adapter := preload("../ui/adapter.gd")
 const EngineLog := preload("../../core/engine_log.gd")
 const InstanceUniforms := preload("../../core/instance_uniforms.gd")
 const Opening := preload("opening.gd")
+const ResourceGuard := preload("resource_guard.gd")
 const Room := preload("../disk/room.gd")
 
 ## The files of the scenes that may be about to be saved.
@@ -21,6 +22,7 @@ func _init(plugin: EditorPlugin, is_busy: Callable) -> void:
 
 
 func prepare() -> void:
+	ResourceGuard.install()
 	_before.clear()
 	var current := EditorInterface.get_edited_scene_root()
 	if current:
@@ -57,9 +59,7 @@ func _counts(scene: PackedScene) -> Array[int]:
 
 ## The editor marks the tab as saved after its signal.
 func _say_unsaved(path: String) -> void:
-	var message := "The disk is full, so %s was not saved. Make room, then save it and your scripts again." % path
-	EditorInterface.get_editor_toaster().push_toast(message, EditorToaster.SEVERITY_ERROR)
-	printerr(message)
+	ResourceGuard.say_unsaved(path)
 	await Adapter.next_frame()
 	while Adapter.open_root(path) and _is_busy.call():
 		await Adapter.next_frame()

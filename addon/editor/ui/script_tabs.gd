@@ -39,6 +39,16 @@ static func refresh(path: String) -> void:
 	tab.scroll_vertical = place.z
 
 
+## A tab has no way to say so but an edit.
+static func mark_unsaved(path: String) -> void:
+	var tab: TextEdit = by_path().get(path)
+	if tab:
+		tab.begin_complex_operation()
+		tab.insert_text(" ", 0, 0)
+		tab.remove_text(0, 0, 0, 1)
+		tab.end_complex_operation()
+
+
 static func _is_edited(tab: TextEdit) -> bool:
 	return tab.get_version() != tab.get_saved_version()
 

@@ -17,7 +17,8 @@ export class Debuggers {
 
   /** Starts a game with a debugger, which ends with it. */
   async launch(name: string, start: (extras: LaunchExtras) => Promise<RunningGame>): Promise<RunningGame> {
-    const session = new DebugSession(this.#breaksOf(name));
+    const breaks = this.#breaksOf(name);
+    const session = new DebugSession(breaks);
     const engineArgs = await session.listen();
     this.#sessions.set(name, session);
     const end = (): void => {
@@ -26,6 +27,7 @@ export class Debuggers {
     };
     const starting = start({
       engineArgs,
+      mayBreak: breaks.errors || breaks.lines.length > 0,
       onMessage: (topic) => topic === "attached" && session.noteAttached(),
       held: new Promise((resolve) => void session.watch("boot").then((stop) => stop && resolve())),
     });

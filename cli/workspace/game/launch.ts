@@ -2,17 +2,17 @@ import { existsSync } from "node:fs";
 import { rm } from "node:fs/promises";
 import type { Fate, Launched, LaunchOptions } from "../../../relay/game/methods.ts";
 import { ended } from "../../../relay/game/reply.ts";
-import { diagnosticText, isError } from "../../../relay/reports/diagnostic.ts";
+import { type Diagnostic, diagnosticText, isError } from "../../../relay/reports/diagnostic.ts";
 import { Fault } from "../../../rql/fault.ts";
 import { parseGodotLog } from "../../godot/log.ts";
-import { makeScratch, startGodot } from "../../godot/run.ts";
+import { makeScratch, needsDotnet, startGodot } from "../../godot/run.ts";
 import { confinedPath, isInAddons, projectFiles, resPath } from "../../project/files.ts";
 import { projectSetting, readProjectFile } from "../../project/project-file.ts";
 import { type Display, openDisplay } from "../../system/display.ts";
 import { prepareToRun } from "../jobs/run-script.ts";
 import type { Workspace } from "../service.ts";
-import { mainLoopScript } from "./main-loop.ts";
-import { type Randomness, surveyRandomness } from "./randomness.ts";
+import { entrance } from "./entrance.ts";
+import { type Randomness, surveyScripts } from "./survey.ts";
 
 /** What only this machine may add to a launch. */
 export interface LaunchExtras {
@@ -22,6 +22,8 @@ export interface LaunchExtras {
   onMessage?: (topic: string, data: unknown) => void;
   /** Resolves if a debugger stops the game, which cannot attach until it goes on. The launch then returns. */
   held?: Promise<void>;
+  /** Whether the debugger may stop the game in its first line, which needs the runtime to be there already. */
+  mayBreak?: boolean;
 }
 
 export interface RunningGame extends Launched {
@@ -39,6 +41,8 @@ interface GameSetup extends Pick<LaunchOptions, "name" | "pace">, Omit<Randomnes
 }
 
 const MARK = "godot-cli game ";
+/** What a standard build logs for a script that is in C#. */
+const UNLOADED_CSHARP = /^ERROR: No loader found for resource: (res:\/\/.*\.cs) /;
 const BOOT_MS = 120_000;
 const KEPT_LINES = 200;
 const SHOWN_LINES = 8;
@@ -47,16 +51,16 @@ const SHOWN_LINES = 8;
 export async function launchGame(
   workspace: Workspace,
   options: LaunchOptions,
-  { engineArgs = [], onMessage, held }: LaunchExtras = {},
+  { engineArgs = [], onMessage, held, mayBreak }: LaunchExtras = {},
 ): Promise<RunningGame> {
   const { project, relay, signal } = workspace;
   const { name, pace, seed = 0, args = [] } = options;
   const settings = Buffer.from(await readProjectFile(project), "latin1").toString();
   const scene = sceneToRun(project, options.scene || projectSetting(settings, "application", "run/main_scene"));
-  await prepareToRun(workspace, "Running the game");
+  await prepareToRun(workspace);
   workspace.progress({ message: "Starting the game" });
 
-  const { leaks, ...randomness } = surveyRandomness(project);
+  const { leaks, readsArguments, ...randomness } = surveyScripts(project);
   const warnings = options.seed === undefined ? [] : leaks.slice(0, 3);
   const display = await displayFor(options, warnings);
   const scratch = await makeScratch(project);
@@ -73,43 +77,47 @@ export async function launchGame(
     strict: /^gdscript\/warnings\/\w+ *= *2/m.test(settings),
   };
   const ticks = projectSetting(settings, "physics", "common/physics_ticks_per_second") ?? "60";
+  const cleanUpAndThrow = (error: unknown): Promise<never> => cleanUp().then(() => Promise.reject(error));
+  const run = { settings, scene, scratch, unseen: readsArguments && !mayBreak, warnings };
   const commandLine = [
     ...(display ? [...display.args, ...(display.virtual ? ["--disable-vsync"] : [])] : ["--headless"]),
     ...(pace === "realtime" ? [] : ["--fixed-fps", ticks]),
     ...engineArgs,
-    "-s",
-    await mainLoopScript(project, settings, scratch, warnings),
-    "--scene",
-    scene,
+    ...(await entrance(workspace, run).catch(cleanUpAndThrow)),
     ...(args.length > 0 ? ["--", ...args] : []),
   ];
   const env = {
     ...display?.env,
     ...(options.userData ? {} : emptyUserData(scratch)),
     GODOT_MCP_GAME: JSON.stringify(setup),
+    GODOT_MCP_SCENE: scene,
     GODOT_MCP_CONNECTION_MODE: "Custom",
     GODOT_MCP_HOST: relay.url,
     GODOT_MCP_TOKEN: relay.token,
   };
 
   const output: string[] = [];
+  let earlyErrors: Diagnostic[] = [];
   let attached: (refusal?: Fault) => void;
   const boot = new Promise<Fault | undefined>((resolve) => (attached = resolve));
   void held?.then(() => attached());
   const onLine = (line: string): void => {
     if (!line.startsWith(MARK)) {
+      const csharp = UNLOADED_CSHARP.exec(line)?.[1];
+      if (csharp) attached(needsDotnet("Running the game", `it loads ${csharp}`));
       if (output.push(line) > 2 * KEPT_LINES) output.splice(0, KEPT_LINES);
       return;
     }
     const [topic, data] = JSON.parse(line.slice(MARK.length)) as [string, unknown];
+    if (topic === "entered") earlyErrors = projectErrors(output);
     if (topic === "attached") attached();
     if (topic === "refused") attached(new Fault({ code: "unreachable", message: String(data) }));
-    if (topic === "sceneless") attached(noScene(project, scene));
+    if (topic === "sceneless") attached(unloaded(output) ?? noScene(project, scene));
     onMessage?.(topic, data);
   };
   // The game outlives the call that starts it, so the call's signal ends only the boot.
   const godot = await startGodot(workspace, scratch, commandLine, { env, onLine, signal: undefined }).catch(
-    (error: unknown) => cleanUp().then(() => Promise.reject(error)),
+    cleanUpAndThrow,
   );
   const gone = godot.exited
     .then(
@@ -133,7 +141,7 @@ export async function launchGame(
   signal.removeEventListener("abort", cancel);
   if (failure) return stop().then(() => Promise.reject(failure));
   const shown = !display ? "headless" : display.virtual ? "virtual" : "window";
-  return { pid: godot.pid!, display: shown, warnings, gone, stop };
+  return { pid: godot.pid!, display: shown, warnings, earlyErrors, gone, stop };
 }
 
 /** Godot answers a missing scene with a message box, which nobody may be there to close. */
@@ -175,6 +183,17 @@ function lastWords(output: string[]): string {
   // A verbose game ends with a list of the engine's leftovers.
   const printed = output.filter((line) => line && !/^(Orphan StringName|StringName: \d+ unclaimed)/.test(line));
   return (errors.length > 0 ? errors : printed).slice(-SHOWN_LINES).join("\n");
+}
+
+/** Without what the engine says of the machine that it runs on. */
+function projectErrors(output: string[]): Diagnostic[] {
+  return parseGodotLog(output.join("\n")).filter((one) => isError(one) && diagnosticText(one).includes("res://"));
+}
+
+/** Godot's own end for a scene that does not load, where addon/game/entry.gd was the one to load it. */
+function unloaded(output: string[]): Fault | undefined {
+  if (!output.some((line) => line.startsWith("ERROR: Failed loading scene"))) return undefined;
+  return ended({ code: 1, signal: null, tail: lastWords(output) }, " while it started");
 }
 
 function neverAnswered(output: string[]): Fault {

@@ -3,7 +3,7 @@ import { type Diagnostic, isError } from "../../../relay/reports/diagnostic.ts";
 import { Fault } from "../../../rql/fault.ts";
 import { usesDotnet } from "../../godot/find.ts";
 import { GodotLog } from "../../godot/log.ts";
-import { type Job, requireDotnetEditor, startGodot, withDeadline, withScratch } from "../../godot/run.ts";
+import { godotFor, type Job, requireDotnetEditor, startGodot, withDeadline, withScratch } from "../../godot/run.ts";
 import type { Stream } from "../../system/process.ts";
 import { requireBuild } from "./build.ts";
 import { importProject } from "./import.ts";
@@ -35,7 +35,8 @@ export async function runScript(job: Job, options: RunScriptOptions): Promise<Ru
   const { script, args = [], timeoutMs, onOutput } = options;
   await requireMainLoop(script);
   return withDeadline(job, timeoutMs, async (job) => {
-    await prepareToRun(job, "Running a script");
+    await requireDotnetEditor(job, "Running a script");
+    await prepareToRun(job);
     job.progress?.({ message: `Running ${script}` });
     return withScratch(job.project, async (scratch) => {
       const log = new GodotLog();
@@ -57,10 +58,9 @@ export async function runScript(job: Job, options: RunScriptOptions): Promise<Ru
   });
 }
 
-/** Builds and imports, as the editor does before it plays. `what` names the run in an error. */
-export async function prepareToRun(job: Job, what: string): Promise<void> {
-  await requireDotnetEditor(job, what);
-  if (await usesDotnet(job.project)) await requireBuild(job);
+/** Builds and imports, as the editor does before it plays. */
+export async function prepareToRun(job: Job): Promise<void> {
+  if ((await usesDotnet(job.project)) && (await godotFor(job)).dotnet) await requireBuild(job);
   await importProject(job, { trustsEditor: true });
 }
 

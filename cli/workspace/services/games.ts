@@ -4,10 +4,10 @@ import { Games } from "../game/games.ts";
 import { defineService } from "../service.ts";
 
 export const launchService = defineService(launchMethod, async (options, workspace) => {
-  const { pid, display, warnings } = await Debuggers.of(workspace).launch(options.name, (extras) =>
+  const { pid, display, warnings, earlyErrors } = await Debuggers.of(workspace).launch(options.name, (extras) =>
     Games.of(workspace).launch(workspace, options, extras),
   );
-  return { pid, display, warnings };
+  return { pid, display, warnings, earlyErrors };
 });
 
 export const listService = defineService(listMethod, (_, workspace) => Games.of(workspace).names());

@@ -1,6 +1,6 @@
 import type { TestCase, TestOptions, TestReport } from "../../../relay/reports/methods.ts";
 import { Fault } from "../../../rql/fault.ts";
-import { type Job, withDeadline } from "../../godot/run.ts";
+import { type Job, requireDotnetEditor, withDeadline } from "../../godot/run.ts";
 import { projectFiles } from "../../project/files.ts";
 import { prepareToRun } from "../jobs/run-script.ts";
 import { gdUnit4 } from "./gdunit4.ts";
@@ -27,7 +27,9 @@ export async function testProject(job: Job, options: TestOptions = {}): Promise<
 
   return withDeadline(job, timeoutMs, async (job) => {
     const cases: TestCase[] = [];
-    if (plan.length > 0) await prepareToRun(job, "Running tests");
+    // A game says for itself whether it needs C#.
+    if (plan.some(({ runner }) => runner !== playtest)) await requireDotnetEditor(job, "Running tests");
+    if (plan.length > 0) await prepareToRun(job);
     for (const { runner, files } of plan) cases.push(...(await runner.run(job, files, filter)));
     return { frameworks: plan.map(({ runner }) => runner.name), cases };
   });

@@ -11,10 +11,17 @@ export interface Randomness {
   leaks: string[];
 }
 
-export function surveyRandomness(project: string): Randomness {
-  const found: Randomness = { reseeds: false, generators: false, leaks: [] };
+export interface Survey extends Randomness {
+  /** A script looks at the engine's own arguments. addon/editor/play.gd asks the same. */
+  readsArguments: boolean;
+}
+
+/** What the project's own scripts do that bears on a run. */
+export function surveyScripts(project: string): Survey {
+  const found: Survey = { reseeds: false, generators: false, leaks: [], readsArguments: false };
   for (const file of projectFiles(project).filter((file) => file.endsWith(".gd") && !isInAddons(file))) {
     const source = readFileSync(diskPath(project, file), "utf8");
+    found.readsArguments ||= source.includes("get_cmdline_args");
     found.generators ||= source.includes("RandomNumberGenerator");
     for (const { 1: dot, index } of source.matchAll(/^[^#\n]*?(\.?)\brandomize\(\)/gm)) {
       found.reseeds ||= !dot;
