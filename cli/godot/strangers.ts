@@ -3,7 +3,7 @@ import { statSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
 import { Fault } from "../../rql/fault.ts";
-import { ADDON_FOLDER } from "../project/places.ts";
+import { ADDON_FOLDER, FILE_CACHE } from "../project/places.ts";
 import { ageOf, findProcesses, type ProcessInfo } from "../system/pids.ts";
 
 /** An editor that has only just started may need this long to load the addon. */
@@ -42,4 +42,19 @@ export async function refuseStrangers(project: string, known: () => { pid: numbe
       hint: `${RELOAD_HINT} If it is still loading, try again.`,
     });
   }
+}
+
+/**
+ * Makes a function that gives a stranger's id, and is cheap enough to ask before each call. It lists processes only
+ * after some editor has scanned the project, which one with the addon does after it has announced itself.
+ */
+export function strangerWatch(project: string, known: () => { pid: number }[]): () => number | undefined {
+  let scanned: number | undefined;
+  let stranger: number | undefined;
+  return () => {
+    const latest = statSync(join(project, FILE_CACHE), { throwIfNoEntry: false })?.mtimeMs;
+    if (stranger || latest !== scanned) [stranger] = strangers(project, known());
+    scanned = latest;
+    return stranger;
+  };
 }

@@ -1,4 +1,5 @@
 /** Tells an editor, with each call, which files may have changed since its last one. */
+import { Fault } from "../../rql/fault.ts";
 import { method } from "../peer.ts";
 import type { Invocation, Member, Roster } from "../roster.ts";
 import { editorStatus } from "../session.ts";
@@ -8,6 +9,8 @@ export interface DiskChanges {
   cursor: string;
   /** `res://` files and folders. Absent if that is unknown, and the editor must look at everything. */
   paths?: string[];
+  /** The pid of an editor that has the project open without the addon. */
+  stranger?: number;
 }
 
 export const diskChanges = method<{ since?: string }, DiskChanges>("disk.changes");
@@ -31,7 +34,16 @@ export async function invokeEditor(
     .at(-1)
     ?.invoke(diskChanges.name, { since: cursors.get(editor) }, question)
     .catch(() => undefined)) as DiskChanges | undefined;
+  if (changes?.stranger && editor.hello.owned && editor.hello.headless) throw rivalled(changes.stranger);
   const result = await editor.invoke(name, args, { ...invocation, changed: changes?.paths });
   if (changes) cursors.set(editor, changes.cursor);
   return result;
+}
+
+function rivalled(pid: number): Fault {
+  return new Fault({
+    code: "no-addon",
+    message: `Godot (pid ${pid}) has the project open without the addon, and would overwrite the headless editor's saves.`,
+    hint: "In that editor enable the plugin Godot MCP, or choose Project > Reload Current Project; or close it.",
+  });
 }

@@ -21,6 +21,20 @@ test.concurrent("an editor that was open before the addon came gets no rival", a
   expect(project.editorPids()).toEqual([reloaded]);
 });
 
+test.concurrent("a headless editor takes no calls beside one that opens later without the addon", async ({
+  expect,
+  onTestFinished,
+}) => {
+  const project = await TestProject.create();
+  onTestFinished(() => project.dispose());
+  const mutate = async () => (await project.api("rql-mutate", { query: "root | set process_priority += 1" })).errors;
+  expect(await mutate()).toEqual([]);
+  const person = project.openAsPerson("--recovery-mode");
+  await expect.poll(mutate).toMatchObject([{ code: "no-addon", message: expect.stringContaining(`pid ${person}`) }]);
+  process.kill(person, "SIGKILL");
+  await expect.poll(mutate).toEqual([]);
+});
+
 test.for([
   ["godot -e", "/my game", true],
   ["godot project.godot", "/my game", true],

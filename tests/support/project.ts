@@ -140,8 +140,8 @@ export class TestProject {
   }
 
   /** Opens the project as a person would, though with no window. Returns the pid. */
-  openAsPerson() {
-    const args = ["--headless", "--editor", "--path", this.path, "--lsp-port", "0", "--dap-port", "0"];
+  openAsPerson(...flags: string[]) {
+    const args = ["--headless", "--editor", "--path", this.path, "--lsp-port", "0", "--dap-port", "0", ...flags];
     const { pid } = spawn(this.godot, args, { env: this.env, stdio: "ignore" });
     this.#pids.add(pid!);
     return pid!;

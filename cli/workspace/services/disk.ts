@@ -1,16 +1,20 @@
 import { diskChanges } from "../../../relay/project/disk.ts";
+import { presentEditors } from "../../godot/editor.ts";
+import { strangerWatch } from "../../godot/strangers.ts";
 import { defineService } from "../service.ts";
 import { ProjectWatcher } from "../watcher.ts";
 
-const watchers = new Map<string, ProjectWatcher>();
+const watches = new Map<string, { files: ProjectWatcher; stranger: () => number | undefined }>();
 
-export const diskService = defineService(diskChanges, ({ since }, { project, onClose }) => {
-  if (!watchers.has(project)) {
-    watchers.set(project, new ProjectWatcher(project));
+export const diskService = defineService(diskChanges, async ({ since }, { project, onClose }) => {
+  if (!watches.has(project)) {
+    const files = new ProjectWatcher(project);
+    watches.set(project, { files, stranger: strangerWatch(project, () => presentEditors(project)) });
     onClose(() => {
-      watchers.get(project)?.close();
-      watchers.delete(project);
+      files.close();
+      watches.delete(project);
     });
   }
-  return watchers.get(project)!.changes(since);
+  const { files, stranger } = watches.get(project)!;
+  return { ...(await files.changes(since)), stranger: stranger() };
 });
