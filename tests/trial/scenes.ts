@@ -30,6 +30,31 @@ root | call AddChild("Timer", "TrialTimer")`,
   "root.children | first 2 | call Free()",
 ];
 
+/**
+ * Layout follows a change of children, and does not always return with them: a window grows to fit and never shrinks.
+ * So a property that the same change and its reversal move in plain GDScript is not compared.
+ */
+const PLAIN_UNDONE = {
+  [UNDONE[2]]: `var copies := ${ROOT}.get_children().filter(func(child): return child.owner).slice(0, 2).map(func(child):
+	var copy = child.duplicate()
+	child.add_sibling(copy)
+	return copy)
+await get_tree().process_frame
+for copy in copies: copy.free()
+await get_tree().process_frame`,
+  [UNDONE[3]]: `var root := ${ROOT}
+var places := root.get_children().filter(func(child): return child.owner).slice(0, 2).map(func(child):
+	var owned = ([child] + child.find_children("*")).filter(func(node): return node.owner == root)
+	return [child, child.get_index(), owned])
+for place in places: root.remove_child(place[0])
+await get_tree().process_frame
+for place in places:
+	root.add_child(place[0])
+	root.move_child(place[0], place[1])
+	for node in place[2]: node.owner = root
+await get_tree().process_frame`,
+};
+
 const edit = (nodes) => `let own = ${nodes} | where owner == null or owner.owner == null;
 own | set editor_description = "edited", process_priority += 1;
 own | first 3 | call AddToGroup("trial")`;
@@ -42,6 +67,11 @@ for node in own.slice(0, 3):
 	node.add_to_group("trial", true)`;
 
 const nameIn = (line) => line.split(" = ")[0];
+/** The properties that have other values in the later text. */
+function changed(earlier, later) {
+  const lines = new Set(earlier.split("\n"));
+  return later.split("\n").flatMap((line) => (lines.has(line) ? [] : nameIn(line)));
+}
 
 /** The product is right to refuse these, so they are counted and not failed. */
 const REFUSALS = ["missing-dependency", "needs-dotnet", "permission-denied"];
@@ -88,10 +118,10 @@ export async function tryScene(project, scene: string) {
 
   // Godot's first save brings the file to its own version's form.
   await saved();
-  const first = new Set((await saved()).split("\n"));
+  const first = await saved();
   let before = await saved();
   // Some nodes, such as physical bones, drift from one of Godot's saves to the next.
-  const drifting = new Set(before.split("\n").flatMap((line) => (first.has(line) ? [] : nameIn(line))));
+  const drifting = new Set(changed(first, before));
   const steady = (text) =>
     text
       .split("\n")
@@ -100,6 +130,12 @@ export async function tryScene(project, scene: string) {
   for (const query of UNDONE) {
     await written(query);
     const after = await saved();
+    if (steady(after) !== steady(before) && PLAIN_UNDONE[query]) {
+      project.write({ [scene]: before });
+      await exec(PLAIN_UNDONE[query]);
+      for (const name of changed(before, await saved())) drifting.add(name);
+      project.write({ [scene]: after });
+    }
     expect.soft(steady(after), `${scene} after undoing: ${query.slice(0, 60)}`).toBe(steady(before));
     before = after;
   }
