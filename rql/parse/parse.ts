@@ -1,15 +1,22 @@
+import { LRUCache } from "lru-cache";
 import { grammar, type Grammar, type Node, type Semantics } from "ohm-js";
 import type { Aggregate, BinaryOperator, Column, Expression, Stage, Statement } from "../ast.ts";
 import type { Span } from "../fault.ts";
 import { listValue, numberValue, unescape } from "../literal.ts";
 import { fold } from "../names.ts";
 import source from "./rql.ohm?raw";
-import { Skeleton } from "./skeleton.ts";
+import { Skeleton, withoutTexts } from "./skeleton.ts";
 import { syntaxFault } from "./syntax-errors.ts";
 
 let loaded: { rql: Grammar; semantics: Semantics } | undefined;
-/** The request being parsed. The grammar sees `Skeleton.text`, so that a long text in quotes costs it nothing. */
+/** The request being parsed. */
 let skeleton: Skeleton;
+/** The parse trees of recent skeletons. One holds a few kilobytes for each character. */
+const trees = new LRUCache<string, Node>({
+  maxSize: 3000,
+  maxEntrySize: 300,
+  sizeCalculation: (_, text) => text.length + 1,
+});
 
 /** Builds the parser, which takes a tenth of a second, ahead of the first query. */
 export function prepareParser(): void {
@@ -18,13 +25,19 @@ export function prepareParser(): void {
 
 export function parse(query: string): Statement[] {
   skeleton = new Skeleton(query);
+  return ast<Statement[]>(trees.get(skeleton.text) ?? treeOf(query));
+}
+
+function treeOf(query: string): Node {
   const { rql, semantics } = (loaded ??= load());
-  const match = rql.match(skeleton.text.replaceAll(/[A-Z]+/g, (letters) => letters.toLowerCase()));
+  const match = rql.match(skeleton.text);
   if (match.failed()) {
-    const at = match.getRightmostFailurePosition();
-    throw syntaxFault(query, skeleton.offset(at), skeleton.text.slice(0, at), match.getExpectedText());
+    const at = skeleton.offset(match.getRightmostFailurePosition());
+    throw syntaxFault(query, at, withoutTexts(query.slice(0, at)), match.getExpectedText());
   }
-  return (semantics(match) as unknown as { ast(): Statement[] }).ast();
+  const tree = semantics(match) as Node;
+  trees.set(skeleton.text, tree);
+  return tree;
 }
 
 const ast = <T = Expression>(node: Node): T => (node as unknown as { ast(): T }).ast();
@@ -36,7 +49,7 @@ const spanOf = ({ source }: Node): Span => ({
   end: skeleton.offset(source.endIdx),
 });
 const joining = (first: Span, last: Span): Span => ({ start: first.start, end: last.end });
-const word = ({ source }: Node): string => skeleton.text.slice(source.startIdx, source.endIdx);
+const word = ({ source }: Node): string => skeleton.written(source.startIdx, source.endIdx);
 const wordOrText = (node: Node): string => (node.ctorName === "text" ? textOf(node) : word(node));
 const textOf = (node: Node): string => unescape(skeleton.bodies.get(node.source.endIdx - 2) ?? "");
 const negated = (operand: Expression, not: Node): Expression =>
@@ -151,8 +164,8 @@ function load(): { rql: Grammar; semantics: Semantics } {
     Unary(minuses, operand) {
       const span = spanOf(this);
       if (minuses.numChildren % 2 === 0) return ast(operand);
-      if (/^(\d[\d_]*(\.\d+)?|\.\d+)(e[+-]?\d+)?$/i.test(operand.sourceString)) {
-        return { kind: "literal", value: numberValue(`-${operand.sourceString}`), span };
+      if (/^(\d[\d_]*(\.\d+)?|\.\d+)(e[+-]?\d+)?$/.test(operand.sourceString)) {
+        return { kind: "literal", value: numberValue(`-${word(operand).toLowerCase()}`), span };
       }
       return { ...binary({ kind: "literal", value: -1, span }, "*", ast(operand)), span };
     },
@@ -189,7 +202,7 @@ function load(): { rql: Grammar; semantics: Semantics } {
       return { kind: "literal", value: textOf(this) };
     },
     number(_digits) {
-      return { kind: "literal", value: numberValue(this.sourceString) };
+      return { kind: "literal", value: numberValue(word(this).toLowerCase()) };
     },
     constant(_word) {
       return { kind: "literal", value: JSON.parse(this.sourceString) as boolean | null };

@@ -1,4 +1,5 @@
 import { limits, tooComplex } from "../limits.ts";
+import grammar from "./rql.ohm?raw";
 
 const comment = /#(?![\da-f]{6}\b)[^\n]*/.source;
 const quoted = /"""[^"\\]*(?:(?:\\.|"(?!""))[^"\\]*)*"""|"[^"\\]*(?:\\.[^"\\]*)*"|'[^'\\]*(?:\\.[^'\\]*)*'/.source;
@@ -7,28 +8,50 @@ const listOf = (element: string): string => `\\[${gap}${element}(?:${gap},${gap}
 const numbers = listOf(/-?\d+(?:\.\d+)?/.source);
 /** A list of plain numbers, or a list of those. One that touches an operand would be an index. */
 const table = `(?<=^|[\\s(,:=[])(?:${listOf(numbers)}|${numbers})`;
-const tokens = new RegExp([comment, quoted, table, /[()[\]{}]/.source].join("|"), "gis");
+const word = /(?<![\w#\u0080-\uffff])[a-z_]\w*(?![\w\u0080-\uffff])/.source;
+const number = /(?<![\w#.\u0080-\uffff])\d+(?:\.\d+)?(?![\w.\u0080-\uffff])/.source;
+const tokens = new RegExp([comment, quoted, table, word, number, /[()[\]{}]/.source].join("|"), "gis");
 
-/** A query with the inside of each quoted text and of each list of numbers taken out, since Ohm reads them slowly. */
+const keywords = grammar.match(/(?<=["-])[a-z]{2,}(?=["-])/g)!.join("|");
+/** Some of the grammar's words also come in pairs, as in `groupBy` and `starts_with`. */
+const keyword = new RegExp(`^(?:${keywords})(?:_?(?:${keywords}))?$`, "i");
+
+/** The start of a query without the insides of its quoted texts. */
+export function withoutTexts(query: string): string {
+  return query.replaceAll(tokens, (token) => (/^["']/.test(token) ? '""' : token));
+}
+
+/**
+ * What the grammar needs to see of a query: in lower case, with a short stand-in for each name, number, quoted text and
+ * list of numbers. Ohm is slow for each character, and queries that differ only in those have one skeleton.
+ */
 export class Skeleton {
   readonly text: string;
   /** The texts, by where their opening quote is in `text`. */
   readonly bodies = new Map<number, string>();
   /** The lists as they were written, by where their stand-in, `[0]`, is in `text`. */
   readonly lists = new Map<number, string>();
-  /** After each text and list: its end in `text`, and how many characters have been taken out so far. */
+  readonly #query: string;
+  /** After each stand-in: its end in `text`, and how many characters have been taken out so far. */
   readonly #shifts: [number, number][] = [];
 
   constructor(query: string) {
     if (query.length > limits.totalLength) throw tooComplex(`A query is at most ${limits.totalLength} characters.`);
     let removed = 0;
     let nesting = 0;
-    let unquoted = query.length;
+    let inQuotes = 0;
+    const limitLength = (length: number): void => {
+      if (length - inQuotes > limits.queryLength)
+        throw tooComplex(`A query is at most ${limits.queryLength} characters, not counting text in quotes.`);
+    };
     const standIn = (text: string, token: string, at: number): string => {
       this.#shifts.push([at - removed + text.length, (removed += token.length - text.length)]);
       return text;
     };
-    this.text = query.replaceAll(tokens, (token, at: number) => {
+    const text = query.replaceAll(tokens, (token, at: number) => {
+      limitLength(at);
+      if (/^\d/.test(token)) return standIn("1", token, at);
+      if (/^\w/.test(token)) return keyword.test(token) ? token : standIn("w", token, at);
       nesting += "([{".includes(token) ? 1 : ")]}".includes(token) ? -1 : 0;
       const listDepth = token.length === 1 ? 0 : (/^[[\s]*/.exec(token)![0].match(/\[/g)?.length ?? 0);
       if (nesting + listDepth > limits.nesting)
@@ -40,12 +63,12 @@ export class Skeleton {
       const quote = /^("""|["'])/.exec(token)?.[0];
       if (!quote) return token;
       this.bodies.set(at - removed, token.slice(quote.length, -quote.length));
-      unquoted -= token.length - 2;
+      inQuotes += token.length - 2;
       return standIn('""', token, at);
     });
-    if (unquoted > limits.queryLength) {
-      throw tooComplex(`A query is at most ${limits.queryLength} characters, not counting text in quotes.`);
-    }
+    limitLength(query.length);
+    this.text = text.replaceAll(/[A-Z]+/g, (letters) => letters.toLowerCase());
+    this.#query = query;
   }
 
   /** Where a place in `text` is in the query. */
@@ -57,5 +80,10 @@ export class Skeleton {
       else high = middle;
     }
     return at + (this.#shifts[low - 1]?.[1] ?? 0);
+  }
+
+  /** What the query has for a stretch of `text`. */
+  written(start: number, end: number): string {
+    return this.#query.slice(this.offset(start), this.offset(end));
   }
 }
