@@ -42,8 +42,8 @@ function narrowGets(steps: Step[]): Step[] {
  * that are named `type`, `name` and `count`. It may then leave the rest out. The stage itself stays.
  */
 function narrowed(term: Term, next: Step | undefined): Term {
+  if (term.kind === "member" || term.kind === "lookup") return { ...term, streamed: true };
   if (!next || isNumbered(next.item)) return term;
-  if (term.kind === "member" || term.kind === "lookup") return { ...term, most: keptBy(next).count };
   if (term.kind !== "declared" || !("narrows" in term.declaration.tags)) return term;
   const { declaration, span } = term;
   const wanted = keptBy(next);

@@ -57,10 +57,10 @@ export type Term = { type: Type; span: Span } & (
   | { kind: "item" | "position" | "count"; item: Item }
   | { kind: "list"; elements: Term[] }
   | { kind: "dictionary"; entries: [Term, Term][] }
-  /** With `most`, no more than that many of its elements are used. */
-  | { kind: "member"; target: Term; site: Site; most?: Term }
+  /** With `streamed`, its elements are used only one at a time. */
+  | { kind: "member"; target: Term; site: Site; streamed?: boolean }
   /** A name that is the first of these that exists: a member of each item, a source, a constant. */
-  | { kind: "lookup"; site: Site; items: Term[]; source?: Term; constant?: boolean; most?: Term }
+  | { kind: "lookup"; site: Site; items: Term[]; source?: Term; constant?: boolean; streamed?: boolean }
   | { kind: "method"; target: Term; site: Site; args: Term[]; mayWrite: boolean }
   /** A module's function. It is `direct` if the arguments already have the declared types. */
   | { kind: "declared"; declaration: Declaration; args: Term[]; direct: boolean }

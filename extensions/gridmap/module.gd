@@ -22,9 +22,9 @@ class _GridCell:
 			return Vector3i((_map.get_cell_item_basis(coords).get_euler() * 180.0 / PI).round())
 	var _map: GridMap
 
-	func _init(map: GridMap, at: Vector3i) -> void:
-		_map = map
+	func _init(at: Vector3i, map: GridMap) -> void:
 		coords = at
+		_map = map
 
 
 ## The scene's GridMap nodes.
@@ -33,13 +33,9 @@ func source_grid_maps() -> Array[Node]:
 
 
 ## The used cells.
-## @narrows
-func member_cells(map: GridMap, count := 0) -> Array[_GridCell]:
-	var cells: Array[_GridCell] = []
-	var used := map.get_used_cells()
-	for coords: Vector3i in used.slice(0, count) if count else used:
-		cells.append(_GridCell.new(map, coords))
-	return cells
+## @rows _GridCell
+func member_cells(map: GridMap) -> Array[Vector3i]:
+	return map.get_used_cells()
 
 
 ## How many cells are used.

@@ -25,9 +25,9 @@ class _TileCell:
 			return _layer.get_cell_alternative_tile(coords)
 	var _layer: TileMapLayer
 
-	func _init(layer: TileMapLayer, at: Vector2i) -> void:
-		_layer = layer
+	func _init(at: Vector2i, layer: TileMapLayer) -> void:
 		coords = at
+		_layer = layer
 
 
 ## The scene's TileMapLayer nodes.
@@ -36,13 +36,9 @@ func source_tile_layers() -> Array[Node]:
 
 
 ## The used cells.
-## @narrows
-func member_cells(layer: TileMapLayer, count := 0) -> Array[_TileCell]:
-	var cells: Array[_TileCell] = []
-	var used := layer.get_used_cells()
-	for coords: Vector2i in used.slice(0, count) if count else used:
-		cells.append(_TileCell.new(layer, coords))
-	return cells
+## @rows _TileCell
+func member_cells(layer: TileMapLayer) -> Array[Vector2i]:
+	return layer.get_used_cells()
 
 
 ## How many cells are used.

@@ -18,6 +18,8 @@ export class Code {
   readonly places: Span[] = [];
   /** The variables that hold items and `let`s. */
   readonly names = new Map<Item | Variable, { value: string; position?: string; count?: string }>();
+  /** For a value that may be only the keys of a `@rows` member: the variable with what makes their rows. */
+  readonly rowMakers = new Map<string, string>();
   /** The slots whose names must have meant something by the end of the statement. */
   unchecked: number[] = [];
   readonly #sites = new Map<Site, string>();

@@ -3,7 +3,7 @@ import type { Catalog } from "../catalog.ts";
 import type { Instruction, RecordColumn, Term } from "../plan.ts";
 import type { Program, StatementKind } from "../program.ts";
 import { Code } from "./code.ts";
-import { checkNames, collect, over, streamOf, termsOf, through, valueOf } from "./pipeline.ts";
+import { checkNames, collect, over, sample, streamOf, termsOf, through, valueOf } from "./pipeline.ts";
 
 /** A project may turn any warning into an error. */
 const ignoredWarnings = `untyped_declaration inferred_declaration unsafe_method_access unsafe_property_access
@@ -95,19 +95,22 @@ function report(code: Code, term: Term, limit: string, kept: boolean): string {
 
   // Rows past the limit are counted, not made.
   if (last.kind === "select" && !kept && !last.item.usesCount && last.item.type.name !== "Variant") {
-    const items = collect(code, streamOf(code, { ...term, steps: term.steps.slice(0, -1) }));
+    const [items, total] = sample(code, streamOf(code, { ...term, steps: term.steps.slice(0, -1) }), limit);
     const rows = collect(code, through(code, over(code, code.hold(`${items}.slice(0, ${limit})`), "false"), last));
-    addRecords(code, rows, last.output.columns!, limit, `${items}.size()`);
+    addRecords(code, rows, last.output.columns!, limit, total);
     return rows;
   }
 
   const stream = streamOf(code, term);
-  const list = collect(code, stream);
+  const [list, total] = sample(code, stream, kept ? "INF" : limit);
   const value = valueOf(code, over(code, list, stream.single));
   code.stopIfHalted();
   if (stream.writes) code.line(`rt.report_writes(${stream.writes})`);
-  else if (last.output.columns) addRecords(code, list, last.output.columns, limit, `${list}.size()`);
-  else code.line(`rt.results.${last.kind === "call" ? "add_receipt" : "add"}(${value}, ${limit})`);
+  else if (last.output.columns) addRecords(code, list, last.output.columns, limit, total);
+  else {
+    const add = last.kind === "call" ? "add_receipt" : "add";
+    code.line(`rt.results.${add}(${value}, ${limit}, ${total} - ${list}.size())`);
+  }
   return value;
 }
 

@@ -3,7 +3,7 @@ import { conjuncts, optimize } from "../optimize.ts";
 import type { Item, Step, Term } from "../plan.ts";
 import { streams } from "../resolve/stages.ts";
 import type { Code } from "./code.ts";
-import { Terms } from "./terms.ts";
+import { missing, Terms } from "./terms.ts";
 
 type Pipeline = Term & { kind: "pipeline" };
 
@@ -23,7 +23,8 @@ function emitPipeline(code: Code, pipeline: Pipeline): string {
   if (!pipeline.ifPresent) {
     const plan = optimize(pipeline);
     const source = termsOf(code).emit(plan.source);
-    return code.once(source, () => valueOf(code, streamFrom(code, source, plan)));
+    const compute = (): string => valueOf(code, streamFrom(code, source, plan));
+    return code.rowMakers.has(source) ? compute() : code.once(source, compute);
   }
   const variable = { type: pipeline.source.type };
   const source = termsOf(code).emit(pipeline.source);
@@ -54,7 +55,15 @@ function streamFrom(code: Code, value: string, { source, steps }: Pipeline): Str
   const isList = streams(source.type);
   const list = code.attempt(`streams.${isList === false ? "spread" : "items"}(${value})`, source.span);
   const start = over(code, list, isList === undefined ? code.hold(`streams.is_single(${value})`) : String(!isList));
-  return steps.reduce((stream, step) => through(code, stream, step), start);
+  return steps.reduce((stream, step) => through(code, stream, step), withRowsMade(code, start, value));
+}
+
+/** `elements` are those of `value`. Where they are only keys, each row is made as the loop reaches it. */
+function withRowsMade(code: Code, elements: Stream, value: string): Stream {
+  const maker = code.rowMakers.get(value);
+  if (!maker) return elements;
+  const made = (key: string): string => code.hold(`${maker}.call(${key}) if ${maker} else ${key}`);
+  return { single: elements.single, each: (body, until) => elements.each((key) => body(made(key)), until) };
 }
 
 export function valueOf(code: Code, stream: Stream): string {
@@ -69,6 +78,17 @@ export function collect(code: Code, stream: Stream): string {
   const list = code.hold("[]");
   stream.each((item) => code.line(`${list}.append(${item})`), []);
   return list;
+}
+
+/** At least the first `most` items, and how many there are in all. The others are not kept. */
+export function sample(code: Code, stream: Stream, most: string): [items: string, total: string] {
+  if (stream.list) return [stream.list, `${stream.list}.size()`];
+  const [items, total] = [code.hold("[]"), code.hold("0")];
+  stream.each((item) => {
+    code.line(`if ${total} <= ${most}: ${items}.append(${item})`);
+    code.line(`${total} += 1`);
+  }, []);
+  return [items, total];
 }
 
 export function over(code: Code, list: string, single: string): Stream {
@@ -176,8 +196,8 @@ export function through(code: Code, input: Stream, step: Step): Stream {
         (_, body, until) => {
           const value = terms.emit(step.value);
           if (single !== "false") code.line(`if typeof(${value}) >= TYPE_ARRAY: ${staysSingle} = false`);
-          over(code, `streams.spread(${value})`, "false").each((element) => {
-            code.line(`if ops.is_absent(${element}): continue`);
+          withRowsMade(code, over(code, `streams.spread(${value})`, "false"), value).each((element) => {
+            code.line(`if ${element} == null or ${missing(element)}: continue`);
             body(element);
           }, until);
         },
@@ -221,7 +241,7 @@ export function through(code: Code, input: Stream, step: Step): Stream {
       return over(code, code.hold(`streams.group(${items}, ${values}, ${keys()}.slice(0, -2))`), "false");
     }
     case "count":
-      return over(code, code.hold(`[${collect(code, input)}.size()]`), "true");
+      return over(code, code.hold(`[${sample(code, input, "0")[1]}]`), "true");
     case "describe":
       return over(code, code.hold(`rt.describe(${collect(code, input)})`), "false");
     case "aggregate": {

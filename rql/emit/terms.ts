@@ -5,6 +5,9 @@ export type EmitPipeline = (code: Code, pipeline: Term & { kind: "pipeline" }) =
 
 export const missing = (value: string): string => `is_same(${value}, MISSING)`;
 
+/** Only a loop's item is sure not to be null. */
+const isNodeItem = (term: Term): boolean => term.kind === "item" && term.type.name === "Node";
+
 /** Writes the lines that compute terms. Pipelines hold terms and terms hold pipelines, so that part is passed in. */
 export class Terms {
   readonly #code: Code;
@@ -53,7 +56,7 @@ export class Terms {
         return entries;
       }
       case "member":
-        return this.#member(term.target, term.site, term.most);
+        return this.#member(term.target, term.site, term.streamed);
       case "lookup":
         return this.#lookup(term);
       case "method": {
@@ -101,8 +104,11 @@ export class Terms {
         return code.hold(`not ${missing(this.emit(term.operand))}`);
       case "isNull":
         return code.hold(`ops.is_absent(${this.emit(term.operand)})`);
-      case "is":
-        return code.hold(`${code.site("type", term.site)}.test(${this.emit(term.operand)})`);
+      case "is": {
+        const [type, operand] = [code.site("type", term.site), this.emit(term.operand)];
+        const test = `${type}.test(${operand})`;
+        return code.hold(isNodeItem(term.operand) ? `true if ${operand}.is_class(${type}.type) else ${test}` : test);
+      }
       case "typeName":
         return `${code.site("type", term.site)}.type`;
       case "conditional": {
@@ -141,25 +147,25 @@ export class Terms {
   }
 
   /** A node's property is one engine call once its spelling is known; anything else takes the long way. */
-  #member(target: Term, site: Site, most?: Term): string {
+  #member(target: Term, site: Site, streamed = false): string {
     const code = this.#code;
     const [member, item] = [code.site("member", site), this.emit(target)];
-    const isNode = target.kind === "item" && target.type.name === "Node";
     const declared = code.catalog.named(site.name, "member");
-    const isPlain = isNode && declared.every(({ family }) => family !== "Node" && family !== "Object");
-    const narrows = most && declared.some(({ tags }) => "narrows" in tags);
-    const read = narrows ? `${member}.read_first(${item}, ${this.emit(most)})` : `${member}.read(${item})`;
-    const value = code.hold(isPlain ? `${item}.get(${member}.property)` : read);
-    if (isPlain) code.line(`if ${value} == null: ${value} = ${read}`);
+    const isPlain = isNodeItem(target) && declared.every(({ family }) => family !== "Node" && family !== "Object");
+    const isLazy = streamed && declared.some(({ tags }) => "rows" in tags);
+    const read = `${member}.${isLazy ? "read_keys" : "read"}(${item})`;
+    const value = code.hold(isPlain && !isLazy ? `${item}.get(${member}.property)` : read);
+    if (isLazy) code.rowMakers.set(value, code.hold(`${member}.row_maker`));
+    else if (isPlain) code.line(`if ${value} == null: ${value} = ${read}`);
     this.#origins.set(value, [member, item]);
     return value;
   }
 
-  #lookup({ site, items, source, constant, most }: Term & { kind: "lookup" }): string {
+  #lookup({ site, items, source, constant, streamed }: Term & { kind: "lookup" }): string {
     const code = this.#code;
     const [innermost, ...outer] = items as [Term, ...Term[]];
     const member = code.site("member", source ? Object.assign(site, { optional: true }) : site);
-    const value = this.#member(innermost, site, most);
+    const value = this.#member(innermost, site, streamed);
     for (const item of outer)
       code.block(`if ${missing(value)}`, () => code.line(`${value} = ${member}.read(${this.emit(item)})`));
     if (source) {

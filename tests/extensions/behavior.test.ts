@@ -99,6 +99,19 @@ test("a layer of 250,000 cells is filled, read and undone", async ({ mcp, projec
   expect(await answer(project, 'godot.find("Map").cellCount')).toBe(0);
 });
 
+test("cells that are made one at a time answer as a whole list of them does", async ({ mcp, project }) => {
+  await start(mcp, "Node2D", `${MAP} map | call Fill([0, 0, 4, 3], [0, 0]); map | call Duplicate("Twin")`);
+  const stages = ["count", "where x == y | get coords", "skip 2 | first 3 | get x", "get $count - $index", "first"];
+  for (const stage of stages) {
+    const ways = ["map | get cells", "map.cells", 'nodes | where name != "Twin" | get cells', "whole"];
+    const piped = ways.map((way) => `${way} | ${stage}`).join("; ");
+    const answers = await results(project, `let map = godot.find("Map"); let whole = map.cells; ${piped}`);
+    expect(answers.slice(-4), stage).toEqual(Array(4).fill(answers.at(-1)));
+  }
+  expect(await answer(project, "tileLayers | get (cells | first).layer.name")).toEqual(["Map", "Twin"]);
+  expect(await mcp.query("tileLayers | get cells", { limit: 2 })).toMatch(/^2 of 24 rows/);
+});
+
 test("removing some tracks removes those, though they have one target", async ({ mcp, project }) => {
   await start(mcp, "Node2D");
   const query = `${PLAYER} range(1, 5) | call walk.AddTrack("Body:rotate()", [[$, $]]);

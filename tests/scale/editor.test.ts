@@ -65,21 +65,36 @@ copy.free()
   expect(await copied("Row/B")).toBe("Rig Bones Row A B 0");
 });
 
-test("a member that narrows is told how many rows `first` keeps", async ({ mcp, project }) => {
+test("a member that is tagged `@rows` makes only the rows that a stage reaches", async ({ mcp, project }) => {
   project.write({
-    "addons/godot_mcp_extensions/asked/module.gd": `extends "res://addons/godot_mcp/rql/extension.gd"
-## Tells what it was asked for.
+    "addons/godot_mcp_extensions/seats/module.gd": `extends "res://addons/godot_mcp/rql/extension.gd"
+## Counts the rows that it makes.
 
 
-## The count, three times.
-## @narrows
-func member_asked(_node: Node3D, count := 0) -> Array:
-	return [count, count, count]
+## A seat.
+class _Seat:
+	extends RqlRow
+	var number: int
+
+	func _init(key: int, _node: Node) -> void:
+		number = key
+		Engine.set_meta(&"seats", Engine.get_meta(&"seats", 0) + 1)
+
+
+## A thousand seats.
+## @rows _Seat
+func member_seats(_node: Node3D) -> Array:
+	return range(1000)
+
+
+## How many have been made.
+func source_seats_made() -> int:
+	return Engine.get_meta(&"seats", 0)
 `,
   });
-  expect(column(await mcp.query("root | get asked | first 2"))).toEqual(["2", "2"]);
-  expect(column(await mcp.query("root | get asked | skip 1 | first 1"))).toEqual(["0"]);
-  expect(column(await mcp.query("[[root]] | get asked | first 1"))).toEqual(["[0, 0, 0]"]);
+  expect(column(await mcp.query("root | get seats | where number % 2 == 1 | first 2"))).toEqual(["1", "3"]);
+  expect(Number(await mcp.query("seatsMade"))).toBeLessThan(10);
+  expect(await mcp.query("len(root.seats)")).toBe("1000");
 });
 
 test("a class that was renamed within a second keeps its name through a full scan", async ({ mcp }) => {

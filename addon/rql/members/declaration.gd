@@ -37,13 +37,23 @@ var _specs: Array[RqlSpec]
 var _function: Callable
 
 
-## The function, on its module's one instance. Modules are compiled on first use.
+## What gives the word's value.
 func callable() -> Callable:
 	if _function.is_null():
-		if path not in _instances:
-			_instances[path] = (load(path) as GDScript).new()
-		_function = Callable(_instances[path], identifier)
+		_function = _all_rows if "rows" in tags else written()
 	return _function
+
+
+## The function as it is written, on its module's one instance. Modules are compiled on first use.
+func written() -> Callable:
+	if path not in _instances:
+		_instances[path] = (load(path) as GDScript).new()
+	return Callable(_instances[path], identifier)
+
+
+## For a member that is tagged `@rows`, whose function gives keys: what turns one into its row.
+func row_maker(item: Object) -> Callable:
+	return Callable(_inner_class(tags.rows), &"new").bind(item)
 
 
 ## Calls the function with the arguments converted. [param leading] holds the item, for the kinds that take one.
@@ -81,7 +91,7 @@ func applies_to(item: Variant) -> bool:
 
 ## For a row's declaration, whether the item is such a row.
 func is_kind_of(item: RqlRow) -> bool:
-	return ResourceLoader.has_cached(path) and is_instance_of(item, load(path).get_script_constant_map()[identifier])
+	return ResourceLoader.has_cached(path) and is_instance_of(item, _inner_class(identifier))
 
 
 ## What the compiler can know of the items that it applies to: a row's name, "Node", "Resource" or "Object".
@@ -127,3 +137,12 @@ func to_json() -> Dictionary:
 		"kind": kind, "name": name, "module": path, "doc": doc, "tags": tags, "receiver": receiver,
 		"family": family() if receiver else "", "parameters": parameters, "returns": returns,
 	}
+
+
+func _inner_class(class_identifier: String) -> GDScript:
+	return (load(path) as GDScript).get_script_constant_map()[class_identifier]
+
+
+func _all_rows(item: Object) -> Array:
+	var keys: Array = written().call(item)
+	return keys.map(row_maker(item))

@@ -24,6 +24,8 @@ var spelling: String
 var seen := false
 ## Some of the items that lacked it, for a hint.
 var lacking := []
+## Turns each key that [method read_keys] last gave into its row. It is null if those are the elements themselves.
+var row_maker: Callable
 
 var _folded: String
 ## How to read it, by class or script: a module's Callable, a property's name, or null.
@@ -69,12 +71,14 @@ func read(item: Variant) -> Variant:
 	return _lacked(item)
 
 
-## As [method read], where only the first [param count] elements are used. A module may then make no more.
-func read_first(item: Variant, count: int) -> Variant:
+## As [method read], but a member that is tagged `@rows` gives only their keys, and sets [member row_maker].
+func read_keys(item: Variant) -> Variant:
 	var declared := Catalog.find(["member"], name, item) if is_instance_valid(item) else null
-	if declared and "narrows" in declared.tags and declared.parameters and declared.parameters[0].name == "count":
-		return _found(declared.name, declared.callable().call(item, count))
-	return read(item)
+	if declared == null or "rows" not in declared.tags:
+		row_maker = Callable()
+		return read(item)
+	row_maker = declared.row_maker(item)
+	return _found(declared.name, declared.written().call(item))
 
 
 ## What a text means when it is compared with this member of [param item]: for an enum, the label's value.

@@ -11,7 +11,8 @@ var entries: Array[Dictionary] = []
 
 
 ## A list becomes a table of at most [param limit] rows; anything else is a value.
-func add(value: Variant, limit: int) -> void:
+## [param dropped] more elements followed those of the list.
+func add(value: Variant, limit: int, dropped := 0) -> void:
 	if is_instance_valid(value) and value is RqlRow and value.columns().size() > 1:
 		value = [value]
 	if typeof(value) < TYPE_ARRAY:
@@ -20,12 +21,12 @@ func add(value: Variant, limit: int) -> void:
 	var items: Array = Array(value).slice(0, limit)
 	var columns := _columns(items)
 	var rows := items.map(func(item: Variant) -> Array: return _cells(item, columns))
-	add_table(columns if columns else ["value"], rows, value.size())
+	add_table(columns if columns else ["value"], rows, value.size() + dropped)
 
 
 ## What a `call` stage yielded.
-func add_receipt(value: Variant, limit: int) -> void:
-	add(value.receipt() if is_instance_valid(value) and value is RqlRow else value, limit)
+func add_receipt(value: Variant, limit: int, dropped: int) -> void:
+	add(value.receipt() if is_instance_valid(value) and value is RqlRow else value, limit, dropped)
 
 
 ## [param records] are dictionaries that have each of [param keys].

@@ -63,7 +63,8 @@ static func _function_declaration(path: String, function: RegExMatch) -> RqlDecl
 			declaration.name = word.to_pascal_case()
 		_:
 			declaration.name = word.to_camel_case()
-	declaration.returns = _type(function.get_string(5), "")
+	var rows: String = declaration.tags.get("rows", "")
+	declaration.returns = _type("Array[%s]" % rows if rows else function.get_string(5), "")
 	for match_ in _parameter.search_all(function.get_string(4)):
 		var default := match_.get_string(4).strip_edges()
 		var parameter := {"name": match_.get_string(2).trim_prefix("_"), "type": _type(match_.get_string(3), default)}
