@@ -254,8 +254,9 @@ func _write_files(entangled: Array) -> void:
 		var own := steps.in_scene(tab)
 		steps.add_global(SceneFiles.keep_in_tab(tab, own))
 		# The tab's nodes will be replaced, but not the resources in them.
-		for each: McpStep in own.filter(func(one: McpStep) -> bool: return one is SnapshotStep or one is PropertyStep):
-			each.scene = null
+		for each: McpStep in own:
+			if each is SnapshotStep or each is McpSteps.PropertyStep:
+				each.scene = null
 	SceneFiles.write(scenes + entangled if _save else scenes, steps)
 	files.save_settings()
 

@@ -54,6 +54,10 @@ static func is_view(object: Object, name: StringName) -> bool:
 
 
 static func _derive(object: Object, property: RqlSpec) -> StringName:
+	# The tables say nothing of a GDExtension's classes.
+	var is_engines := ClassDB.class_get_api_type(object.get_class()) == ClassDB.API_CORE
+	if not is_engines or (object is not Node and object is not Resource):
+		return &""
 	for type in _STORED_AS:
 		if object.is_class(type) and property.name in _STORED_AS[type]:
 			return _STORED_AS[type][property.name]

@@ -7,9 +7,7 @@ const Coupling := preload("coupling.gd")
 const Dependencies := preload("../disk/dependencies.gd")
 const Destination := preload("../disk/destination.gd")
 const McpFiles := preload("files.gd")
-const NodeStep := preload("node_step.gd")
 const Origins := preload("../../rql/scene/origins.gd")
-const PropertyStep := preload("property_step.gd")
 const Sharing := preload("sharing.gd")
 const Snapshot := preload("snapshot.gd")
 const SnapshotStep := preload("snapshot_step.gd")
@@ -17,7 +15,7 @@ const McpStage := preload("../scenes/stage.gd")
 const McpStep := preload("step.gd")
 const McpSteps := preload("steps.gd")
 
-## The first objects that a request writes are snapshotted whole, which needs no knowledge of their class.
+## A request that writes no more objects than this snapshots them whole, which needs no knowledge of their class.
 const _SNAPSHOTS := 4
 
 var stage := McpStage.new()
@@ -31,6 +29,8 @@ var _checks: Dictionary[String, Callable]
 var _touched := {}
 ## For each snapshotted object: whether its embedded resources are included.
 var _snapshotted := {}
+## For each property of an engine class that needs no snapshot: the stored one whose old value undoes a write.
+var _noted: Dictionary[RqlSpec, StringName]
 var _wholes := {}
 var _sharing := Sharing.new()
 
@@ -53,12 +53,14 @@ func touch(object: Object) -> bool:
 		steps.scene = _touched[object]
 		return true
 	# Most nodes of a bulk write are in the same scene as the last, which has passed all the checks below.
-	if object is Node and object.owner == steps.scene and steps.scene in steps.scenes:
-		_touched[object] = steps.scene
+	var node := object as Node
+	var last := steps.scene
+	if node and node.get_owner() == last and last in steps.scenes:
+		_touched[object] = last
 		return true
 	steps.scene = null
-	if object is Node:
-		_touch_node(object)
+	if node:
+		_touch_node(node)
 	elif object in _wholes and (object is not Resource or object.resource_path.is_empty()):
 		touch(_wholes[object])
 	elif object is Resource:
@@ -86,20 +88,13 @@ func snapshot(object: Object) -> bool:
 func put(object: Object, property: RqlSpec, value: Variant) -> void:
 	if not touch(object):
 		return
-	if object in _fresh or object in _snapshotted and property.usage & PROPERTY_USAGE_STORAGE:
-		object.set(property.name, value)
-		return
-	# A map's snapshot holds all its cells.
-	var spares_snapshot := _snapshotted.size() >= _SNAPSHOTS or object is TileMapLayer or object.is_class("GridMap")
-	var stored := Coupling.stored_as(object, property) if spares_snapshot else &""
-	if stored and (object is Node or object is Resource):
-		(steps.open(PropertyStep) as PropertyStep).note(object, stored)
-		object.set(property.name, value)
-	elif property.usage & PROPERTY_USAGE_STORAGE or Coupling.is_view(object, property.name):
-		_snapshot(_storage_of(object), object is not Node and object is not Resource)
-		object.set(property.name, value)
-	else:
-		_put_unstored(object, property.name, value)
+	if property in _noted and object.get_script() == null:
+		steps.note(object, _noted[property])
+	elif object not in _fresh and not (object in _snapshotted and property.usage & PROPERTY_USAGE_STORAGE):
+		if not _keep(object, property):
+			_put_unstored(object, property.name, value)
+			return
+	object.set(property.name, value)
 
 
 func mark_changed(object: Object) -> void:
@@ -124,7 +119,7 @@ func add_node(parent: Node, node: Node, index := -1) -> void:
 	var is_branch := node.get_child_count() > 0 and node.scene_file_path.is_empty()
 	var unowned: Array = _unowned(node) if is_branch else [node]
 	var scene := steps.scene
-	_place(node, parent, index)
+	steps.place(node, parent, index)
 	for each: Node in unowned:
 		each.owner = scene
 		_fresh[each] = true
@@ -138,7 +133,7 @@ func move_node(node: Node, parent: Node, index := -1) -> void:
 				"invalid-value", "A node cannot move to another scene.", "Use SaveAsScene and InstantiateScene."
 			)
 		else:
-			_place(node, parent, index)
+			steps.place(node, parent, index)
 
 
 func holds(node: Node) -> bool:
@@ -148,7 +143,7 @@ func holds(node: Node) -> bool:
 func remove_node(node: Node) -> void:
 	if holds(node) and may_restructure(node, "removed"):
 		Encode.note_departure(node)
-		_place(node, null, -1)
+		steps.place(node, null, -1)
 		_touched.clear()
 
 
@@ -215,10 +210,6 @@ func _reset() -> void:
 		table.clear()
 
 
-func _place(node: Node, parent: Node, index: int) -> void:
-	(steps.open(NodeStep) as NodeStep).place(node, parent, index)
-
-
 ## The nodes of a new branch that have no owner. Internal children belong to their parent, not to the scene.
 func _unowned(node: Node) -> Array[Node]:
 	var found: Array[Node] = []
@@ -271,6 +262,22 @@ func _touch_resource(resource: Resource) -> void:
 	# A resource that stays flagged as edited would be rewritten by the next save of any scene.
 	if file and not Fault.raised and not EditorInterface.is_object_edited(resource):
 		record(Callable(), EditorInterface.set_object_edited.bind(resource, false))
+
+
+## Keeps what undoes a write to the property, unless it is not known to be stored.
+func _keep(object: Object, property: RqlSpec) -> bool:
+	var is_bulk := _target_count > _SNAPSHOTS or _snapshotted.size() >= _SNAPSHOTS
+	# A map's snapshot holds all its cells.
+	var spares_snapshot := is_bulk or object is TileMapLayer or object.is_class("GridMap")
+	var stored := Coupling.stored_as(object, property) if spares_snapshot else &""
+	if stored:
+		_noted[property] = stored
+		steps.note(object, stored)
+	elif property.usage & PROPERTY_USAGE_STORAGE or Coupling.is_view(object, property.name):
+		_snapshot(_storage_of(object), object is not Node and object is not Resource)
+	else:
+		return false
+	return true
 
 
 ## The node or resource whose stored properties hold the object.

@@ -54,9 +54,12 @@ func _put(node: Variant, parent: Variant, index: int) -> void:
 
 func _take_out(node: Node, parent: Node) -> void:
 	var owners := {}
-	for each: Node in [node] + node.find_children("", "Node", true, false):
-		if each.owner and each.owner != node and not node.is_ancestor_of(each.owner):
-			owners[each] = each.owner
+	var branch := node.find_children("", "Node", true, false)
+	branch.push_front(node)
+	for each in branch:
+		var owner := each.get_owner()
+		if owner and owner != node and not node.is_ancestor_of(owner):
+			owners[each] = owner
 	_out[node] = owners
 	parent.remove_child(node)
 

@@ -1,30 +1,22 @@
 extends "step.gd"
 ## Changes to stored properties, one after another. Undoing and redoing both swap in the other values.
 
-var _objects := []
-var _properties: Array[StringName]
-var _others := []
-
-
-## Call this before the property changes.
-func note(object: Object, property: StringName) -> void:
-	_objects.append(object)
-	_properties.append(property)
-	_others.append(object.get(property))
+## Three entries for each change: the object, the property, and the value that it does not have now.
+var notes := []
 
 
 func redo() -> void:
-	for at in _objects.size():
+	for at in range(0, notes.size(), 3):
 		_swap(at)
 
 
 func undo() -> void:
-	for at in range(_objects.size() - 1, -1, -1):
+	for at in range(notes.size() - 3, -1, -3):
 		_swap(at)
 
 
 func _swap(at: int) -> void:
-	if is_instance_valid(_objects[at]):
-		var current: Variant = _objects[at].get(_properties[at])
-		_objects[at].set(_properties[at], _others[at])
-		_others[at] = current
+	if is_instance_valid(notes[at]):
+		var current: Variant = notes[at].get(notes[at + 1])
+		notes[at].set(notes[at + 1], notes[at + 2])
+		notes[at + 2] = current

@@ -1,6 +1,8 @@
 extends RefCounted
 ## The steps that one request has made so far, in order.
 
+const NodeStep := preload("node_step.gd")
+const PropertyStep := preload("property_step.gd")
 const McpStep := preload("step.gd")
 
 var all: Array[McpStep]
@@ -9,10 +11,13 @@ var scene: Node
 ## The scenes that the steps have changed.
 var scenes: Dictionary[Node, bool]
 
+var _last: McpStep
+
 
 func add(step: McpStep) -> void:
 	step.scene = scene
 	all.append(step)
+	_last = step
 	if scene:
 		scenes[scene] = true
 
@@ -23,11 +28,18 @@ func add_global(step: McpStep) -> void:
 	add(step)
 
 
-## The step of that kind to put the next change in: the last, if it fits. A bulk write is then one step, not thousands.
-func open(kind: GDScript) -> McpStep:
-	if all.is_empty() or all[-1].scene != scene or all[-1].get_script() != kind:
-		add(kind.new())
-	return all[-1]
+## Call this before a stored property changes. A bulk write is one step, not thousands.
+func note(object: Object, property: StringName) -> void:
+	if _last is not PropertyStep or _last.scene != scene:
+		add(PropertyStep.new())
+	(_last as PropertyStep).notes.append_array([object, property, object.get(property)])
+
+
+## Puts the node under [param parent], or with null, out of the scene.
+func place(node: Node, parent: Node, index: int) -> void:
+	if _last is not NodeStep or _last.scene != scene:
+		add(NodeStep.new())
+	(_last as NodeStep).place(node, parent, index)
 
 
 func in_scene(root: Node) -> Array:
@@ -58,4 +70,5 @@ func undo() -> void:
 
 func clear() -> void:
 	all = []
+	_last = null
 	scenes.clear()

@@ -16,11 +16,10 @@ static func allow_save(path: String) -> bool:
 
 static func _class_in(path: String) -> String:
 	if path.get_extension() in ["tscn", "tres"]:
-		var text := FileAccess.get_file_as_string(path)
-		for type in Copies.RENDERER_HELD:
-			if '[sub_resource type="%s"' % type in text or '[gd_resource type="%s"' % type in text:
-				return type
-	elif ResourceLoader.exists(path):
+		var heading := RegEx.create_from_string(r'\[(?:sub|gd)_resource type="(%s)"' % "|".join(Copies.RENDERER_HELD))
+		var found := heading.search(FileAccess.get_file_as_string(path))
+		return found.get_string(1) if found else ""
+	if ResourceLoader.exists(path):
 		var whole := load(path)
 		for part in Copies.with_embedded(whole) if whole else [] as Array[Resource]:
 			if part.get_class() in Copies.RENDERER_HELD:

@@ -107,7 +107,7 @@ static func pack(root: Node) -> PackedScene:
 ## Whether the scene instances or inherits one of these, at any depth.
 static func uses(root: Node, paths: Array) -> bool:
 	var seen := {}
-	for node in root.find_children("*"):
+	for node in root.find_children("", "Node"):
 		seen[node.scene_file_path] = true
 	seen.erase("")
 	var pending := seen.keys() + [root.scene_file_path]

@@ -36,7 +36,8 @@ static func to(value: Variant, spec: RqlSpec, owner: Object = null) -> Variant:
 		var struct: Variant = Structs.parse(value, spec.type)
 		return struct if typeof(struct) == spec.type else _refuse(value, spec)
 	if from == TYPE_OBJECT and is_instance_valid(value):
-		if spec.classes.size() == 1 and value.is_class(spec.classes[0]) and value is Resource and value != MISSING:
+		var is_real: bool = value is Node or (value is Resource and value != MISSING)
+		if is_real and spec.classes.size() == 1 and value.is_class(spec.classes[0]):
 			return value
 		if value == MISSING:
 			var hint := "Keep the items that have it with `where has(...)`, or give a default with coalesce(...)."
@@ -51,7 +52,8 @@ static func to(value: Variant, spec: RqlSpec, owner: Object = null) -> Variant:
 
 ## As [method to], for a Variant.Type.
 static func to_type(value: Variant, type: int, label := &"value") -> Variant:
-	return to(value, RqlSpec.of_type(type, label))
+	var fits := typeof(value) == type and type < TYPE_OBJECT
+	return value if fits else to(value, RqlSpec.of_type(type, label))
 
 
 ## The settings folder that names the layers of a layer mask, or "" for any other property.

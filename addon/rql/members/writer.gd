@@ -66,17 +66,17 @@ static func build(entries: Dictionary, default_type: String) -> Resource:
 ## What writing the member means for such an object: a module's declaration or a property's Spec.
 ## Returns null if it cannot be written, after raising if [param required].
 static func target_of(object: Object, name: String, required := true) -> Variant:
-	var plain: Dictionary = {} if object.get_script() else _targets.get_or_add(object.get_class(), {})
-	if name in plain:
-		return plain[name]
-	var target: Variant = Catalog.find(["assign"], name, object)
+	var is_known: bool = name in _targets and object.get_script() == null
+	var target: Variant = _targets[name].get(object.get_class()) if is_known else null
+	if target:
+		return target
+	target = Catalog.find(["assign"], name, object)
 	if target == null and object is not RqlRow:
 		var spec := Properties.find(object, name)
 		target = spec if spec and (not spec.usage & PROPERTY_USAGE_SCRIPT_VARIABLE or spec.name in object) else null
 	if target:
-		# A name with a slash belongs to one object, not to its class.
-		if "/" not in name:
-			plain[name] = target
+		if is_class_wide(object, name):
+			_targets.get_or_add(name, {})[object.get_class()] = target
 		return target
 	if required and is_same(RqlMember.new(name).read(object), MISSING):
 		Unknown.raise_member(name, [object])
@@ -85,6 +85,11 @@ static func target_of(object: Object, name: String, required := true) -> Variant
 		var hint := "Use a call: %s." % Words.some(calls, 14) if calls else ""
 		Fault.raise("readonly-member", "%s cannot be set on a %s." % [name, Catalog.type_name(object)], hint)
 	return null
+
+
+## Whether the name means the same for every object of this one's engine class. One with a slash is the object's own.
+static func is_class_wide(object: Object, name: String) -> bool:
+	return object.get_script() == null and "/" not in name
 
 
 static func write_target(object: Object, target: Variant, value: Variant) -> void:
@@ -97,38 +102,38 @@ static func write_target(object: Object, target: Variant, value: Variant) -> voi
 
 ## Writes a Godot property, past any module's `assign_` function.
 static func write(object: Object, spec: RqlSpec, value: Variant) -> void:
-	if value == null and spec.name.begins_with("metadata/"):
+	var name := spec.name
+	if value == null and name.begins_with("metadata/"):
 		if RqlEdit.current.snapshot(object):
-			object.remove_meta(spec.name.trim_prefix("metadata/"))
+			object.remove_meta(name.trim_prefix("metadata/"))
 		return
-	var before: Variant = object.get(spec.name)
+	var before: Variant = object.get(name)
 	# A few packed arrays are declared as plain ones, whose elements would go unconverted.
-	if spec.type == TYPE_ARRAY and typeof(before) > TYPE_ARRAY:
-		spec = RqlSpec.of_type(typeof(before), spec.name)
+	if typeof(before) > TYPE_ARRAY and spec.type == TYPE_ARRAY:
+		spec = RqlSpec.of_type(typeof(before), name)
 	# Null takes away an override, such as a theme colour.
 	var clears: bool = value == null and spec.usage & PROPERTY_USAGE_CHECKABLE
 	var wanted: Variant = null if clears else Convert.to(value, spec, object)
-	if Fault.raised or (spec.hint != PROPERTY_HINT_NONE and not _is_sensible(object, spec, wanted)):
+	var is_doubtful := name == &"rotation" or spec.hint == PROPERTY_HINT_ENUM
+	if Fault.raised or (is_doubtful and not _is_sensible(object, spec, wanted)):
 		return
-	if (object is Script or wanted is Script) and not RqlEdit.current.allows_code("Setting " + spec.name):
+	if (object is Script or wanted is Script) and not RqlEdit.current.allows_code("Setting " + name):
 		return
 	# Some setters refuse the very value that they start with. The request still gets its undo entry.
 	if typeof(before) == typeof(wanted) and before == wanted:
 		RqlEdit.current.mark_changed(object)
 		return
 	RqlEdit.current.put(object, spec, wanted)
-	var stored: Variant = object.get(spec.name)
+	var stored: Variant = object.get(name)
 	if is_same(stored, wanted) or Fault.raised or Ops.alike(stored, wanted):
 		return
 	if Ops.alike(stored, before):
-		var message := "Godot kept %s at %s instead of %s." % [spec.name, Encode.shown(stored), Encode.shown(wanted)]
+		var message := "Godot kept %s at %s instead of %s." % [name, Encode.shown(stored), Encode.shown(wanted)]
 		Fault.raise(
 			"invalid-value", message, "It is out of range, read-only, or set by another property or the parent."
 		)
 	else:
-		RqlEdit.current.warn(
-			"Godot stored %s as %s, not %s." % [spec.name, Encode.shown(stored), Encode.shown(wanted)]
-		)
+		RqlEdit.current.warn("Godot stored %s as %s, not %s." % [name, Encode.shown(stored), Encode.shown(wanted)])
 
 
 ## Writes the place that [param steps] lead to from [param holder]. A step is a Member, or an index or key.

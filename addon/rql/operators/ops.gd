@@ -44,8 +44,8 @@ static func negate(value: Variant) -> Variant:
 
 static func equal(a: Variant, b: Variant) -> Variant:
 	var type := typeof(a)
-	if type == typeof(b) and type < TYPE_OBJECT and a == b:
-		return true
+	if type == typeof(b) and type < TYPE_OBJECT and (type == TYPE_INT or type == TYPE_STRING or a == b):
+		return a == b
 	return MISSING if is_same(a, MISSING) or is_same(b, MISSING) else _same(a, b, 0.0)
 
 
@@ -118,13 +118,18 @@ static func contains(whole: Variant, part: Variant) -> Variant:
 
 
 static func within(part: Variant, whole: Variant) -> Variant:
-	if is_same(part, MISSING) or is_absent(whole):
+	if is_same(part, MISSING):
+		return MISSING
+	if typeof(whole) >= TYPE_ARRAY:
+		var elements: Array = whole
+		var known: Variant = ListMembership.has(elements, part)
+		return elements.any(_same.bind(part, 0.0)) if known == null else known
+	if is_absent(whole):
 		return MISSING
 	if is_text(whole):
 		return text(part) in str(whole)
-	if whole is Dictionary or whole is RqlView or typeof(whole) >= TYPE_ARRAY:
-		var known: Variant = ListMembership.has(_elements(whole), part)
-		return _elements(whole).any(_same.bind(part, 0.0)) if known == null else known
+	if whole is Dictionary or whole is RqlView:
+		return within(part, _elements(whole))
 	return _mismatch("look for", part, whole, '`in` takes a list: name in ["A", "B"]')
 
 

@@ -69,17 +69,21 @@ static func sort(list: Array, keys: Array, descending: Array) -> Array:
 ## and `items`. A single key may have two names.
 static func group(list: Array, keys: Array, names: Array) -> Array:
 	var groups := {}
+	var rows := []
 	for at in list.size():
-		var key: Variant = identity(keys[at][0] if keys[at].size() == 1 else keys[at])
-		if key not in groups:
+		var values: Array = keys[at]
+		var key: Variant = identity(values[0] if values.size() == 1 else values)
+		var members: Variant = groups.get(key)
+		if members == null:
+			members = groups.get_or_add(key, [])
 			var row := {}
 			for column in names.size():
-				row[names[column]] = keys[at][mini(column, keys[at].size() - 1)]
-			groups[key] = row.merged({"count": 0, "items": []})
-		groups[key].items.append(list[at])
-	for row: Dictionary in groups.values():
+				row[names[column]] = values[mini(column, values.size() - 1)]
+			rows.append(row.merged({"count": 0, "items": members}))
+		members.append(list[at])
+	for row: Dictionary in rows:
 		row.count = row.items.size()
-	return groups.values()
+	return rows
 
 
 ## "sum", "avg", "min" or "max" of the values that are present.

@@ -74,21 +74,21 @@ func write(items: Array, setters: Array, values: Array, places: Array) -> Array:
 		return receipt
 	var heirs := edit.heirs(items, setters.map(func(setter: RqlSetter) -> String: return setter.member()))
 	_skipped = heirs.reduce(func(total: int, skipped: Dictionary) -> int: return total + skipped.size(), 0)
+	var columns := setters.size()
+	var room := receipt_limit
 	for index in items.size():
 		var item: Variant = items[index]
 		var row: Array = values[index]
-		for column in setters.size():
+		for column in columns:
 			if _skipped and item in heirs[column]:
 				continue
 			var setter: RqlSetter = setters[column]
-			var keys: Array = row[2 * column]
 			at = places[column]
-			if receipt.size() < receipt_limit:
-				var before: Array = Encode.value([edit.label_of(item), setter.read(item, keys)])
-				setter.write(item, keys, row[2 * column + 1])
-				receipt.append([before[0], setter.label(keys), before[1], Encode.value(setter.read(item, keys))])
+			if room > 0:
+				room -= 1
+				receipt.append(_write_shown(setter, item, row[2 * column], row[2 * column + 1]))
 			else:
-				setter.write(item, keys, row[2 * column + 1])
+				setter.write(item, row[2 * column], row[2 * column + 1])
 			if Fault.raised or (index & 15 == 0 and halted()):
 				return receipt
 	return receipt
@@ -196,6 +196,13 @@ func fail(message: String, sides: Array) -> void:
 		return "missing" if is_same(side, MISSING) else Ops.text(side) if side is float else Encode.shown(side)
 	)
 	Fault.raise("assertion-failed", message + (" Left: %s. Right: %s." % shown if sides else ""))
+
+
+## Makes one write, and returns its row of the receipt.
+func _write_shown(setter: RqlSetter, item: Variant, keys: Array, value: Variant) -> Array:
+	var before: Array = Encode.value([edit.label_of(item), setter.read(item, keys)])
+	setter.write(item, keys, value)
+	return [before[0], setter.label(keys), before[1], Encode.value(setter.read(item, keys))]
 
 
 func _slot(kind: String, data: Variant) -> Variant:

@@ -3,11 +3,15 @@ extends RefCounted
 
 const Fault := preload("../../core/fault.gd")
 const RqlMember := preload("../members/member.gd")
+const RqlSpec := preload("../values/spec.gd")
 const RqlView := preload("../values/view.gd")
 const Writer := preload("../members/writer.gd")
 
 ## A Member for each name in the path, and null where the program supplies an index.
 var _steps: Array
+## The engine class of the last item whose own property was written, and that property.
+var _class: String
+var _property: RqlSpec
 
 
 func _init(names: Array) -> void:
@@ -20,15 +24,21 @@ func member() -> String:
 
 
 func write(item: Variant, keys: Array, value: Variant) -> void:
-	if typeof(item) != TYPE_OBJECT or not is_instance_valid(item):
+	if not is_instance_valid(item):
 		var hint := "Put `set` before `select`, `get` or `group-by`, where the items are still nodes or resources."
 		Fault.raise(
 			"readonly-member", "Setting a member of this %s would change nothing." % type_string(typeof(item)), hint
 		)
+	elif item.get_class() == _class and item.get_script() == null:
+		Writer.write(item, _property, value)
 	elif _steps.size() > 1 or keys or item is RqlView:
 		Writer.write_path(item, _path(keys), value)
 	else:
-		Writer.write_target(item, Writer.target_of(item, _steps[0].name), value)
+		var target: Variant = Writer.target_of(item, member())
+		if target is RqlSpec and Writer.is_class_wide(item, member()):
+			_class = item.get_class()
+			_property = target
+		Writer.write_target(item, target, value)
 
 
 func read(item: Variant, keys: Array) -> Variant:
@@ -46,5 +56,7 @@ func label(keys: Array) -> String:
 
 
 func _path(keys: Array) -> Array:
+	if keys.is_empty():
+		return _steps
 	var remaining := keys.duplicate()
 	return _steps.map(func(step: RqlMember) -> Variant: return step if step else remaining.pop_front())

@@ -6,7 +6,6 @@ const Fault := preload("../../core/fault.gd")
 const InstanceUniforms := preload("../../core/instance_uniforms.gd")
 const SceneLinks := preload("links.gd")
 const NodeBuilder := preload("node_builder.gd")
-const ScriptPaths := preload("script_paths.gd")
 const Wires := preload("wires.gd")
 const Writer := preload("../members/writer.gd")
 
@@ -24,7 +23,6 @@ static func rename(node: Node, name: String) -> void:
 		Fault.raise("invalid-value", "Another node has the unique name %%%s." % name, "Choose another name.")
 		return
 	var links := SceneLinks.around(node)
-	ScriptPaths.watch(node)
 	edit.apply(node.set_name.bind(name), node.set_name.bind(node.name))
 	links.repair()
 
@@ -54,7 +52,6 @@ static func remove(node: Node) -> void:
 		edit.remove_node(node)
 	elif edit.holds(node) and edit.may_restructure(node, "removed"):
 		var links := SceneLinks.around(node)
-		ScriptPaths.watch(node)
 		for wire in Wires.entering(node):
 			Wires.remove(wire)
 		edit.remove_node(node)
@@ -86,16 +83,17 @@ static func twins(branch: Node, other: Node, owned_only := true) -> Dictionary:
 static func _reparent(node: Node, parent: Node, index: int, keep_global_transform: bool) -> void:
 	var edit := RqlEdit.current
 	var links := SceneLinks.around(node)
-	var world: Variant = _world(node)
-	ScriptPaths.watch(node)
+	var world: Variant = _world(node) if keep_global_transform else null
 	# A control's new parent changes its layout.
 	if node is Control:
 		edit.snapshot(node)
 	edit.move_node(node, parent, index)
 	links.repair()
-	if Fault.raised or not keep_global_transform or world == null or world.is_equal_approx(_world(node)):
+	if Fault.raised or world == null or world.is_equal_approx(_world(node)):
 		return
-	var above: Variant = _world(parent) if typeof(_world(parent)) == typeof(world) else null
+	var above: Variant = _world(parent)
+	if typeof(above) != typeof(world):
+		above = null
 	if above != null and is_zero_approx(above.basis.determinant() if above is Transform3D else above.determinant()):
 		return
 	var local: Variant = world if above == null else above.affine_inverse() * world

@@ -2,11 +2,13 @@ extends RefCounted
 ## What refers to a branch of a scene, or from it: NodePaths, exported nodes and animation tracks.
 ##
 ## Take [method around] before the branch is renamed, moved, replaced or removed, and call [method repair] after.
+## Paths in scripts are only reported, when the request ends.
 
 const RqlEdit := preload("../edit.gd")
 const Encode := preload("../values/encode.gd")
 const LinkSite := preload("link_site.gd")
 const SceneLinks := preload("links.gd")
+const ScriptPaths := preload("script_paths.gd")
 
 var _root: Node
 var _sites: Dictionary[LinkSite, bool]
@@ -23,9 +25,12 @@ static func around(branch: Node) -> SceneLinks:
 		links._index = edit.stage_memo.get_or_add(links._root, {})
 		if links._index.is_empty():
 			links._index[links._root] = {}
-			links._scan(edit.nodes(links._root))
+			var all := edit.nodes(links._root)
+			links._scan(all)
+			ScriptPaths.watch(all)
 		for node in edit.nodes(branch):
-			links._sites.merge(links._index.get(node, {}))
+			if node in links._index:
+				links._sites.merge(links._index[node])
 		for site in links._sites:
 			site.resolve(links._root)
 	return links
@@ -34,7 +39,7 @@ static func around(branch: Node) -> SceneLinks:
 ## Rewrites each link so that it leads where it did, or to that node's entry in [param substitutes].
 ## A link to a node that has left the scene is cleared.
 func repair(substitutes := {}) -> void:
-	if _root == null:
+	if _root == null or (_sites.is_empty() and substitutes.is_empty()):
 		return
 	_root = substitutes.get(_root, _root)
 	for site in _scan(substitutes.values()):

@@ -4,7 +4,6 @@ extends RefCounted
 ## They are not rewritten: one script can serve many scenes, in which the old path is still right.
 
 const RqlEdit := preload("../edit.gd")
-const Encode := preload("../values/encode.gd")
 const ScriptPaths := preload("script_paths.gd")
 const Words := preload("../../core/words.gd")
 
@@ -12,8 +11,8 @@ const _TEXT := r'"((?:[^"\\\n]|\\.)*+)"' + r"|'((?:[^'\\\n]|\\.)*+)'"
 const _GETTER := r"(?<![\w.])(?:self\.|this\.)?(?:get_node|has_node|GetNode|HasNode)(?:_or_null|OrNull)?(?:<[\w.]+>)?"
 const _BARE := r"%?[\p{L}_][\p{L}\w]*+(?:/%?[\p{L}_][\p{L}\w]*+)*+"
 
-## By a scene's key: its watcher, which lives as long as the request's check does.
-static var _watchers: Dictionary[String, WeakRef]
+## By the id of a scene's root: its watcher, which lives as long as the request's check does.
+static var _watchers: Dictionary[int, WeakRef]
 
 ## Each match is a comment, a text, or a path, which is in the one group that is not empty.
 var _pattern := RegEx.create_from_string(
@@ -28,21 +27,18 @@ var _uses: Array[Array]
 var _root: Node
 
 
-## Call this before a node is renamed, moved or removed.
-static func watch(node: Node) -> void:
-	var edit := RqlEdit.current
-	if edit.is_undoable():
-		var root := Encode.scene_root(node)
-		var key := "script paths of " + root.scene_file_path
-		if key not in _watchers or _watchers[key].get_ref() == null:
-			var paths := ScriptPaths.new(root)
-			_watchers[key] = weakref(paths)
-			edit.check_at_end(key, func() -> void: paths._report())
+## Call this before any of a scene's [param nodes], of which the first is its root, is renamed, moved or removed.
+static func watch(nodes: Array[Node]) -> void:
+	var id := nodes[0].get_instance_id()
+	if id not in _watchers or _watchers[id].get_ref() == null:
+		var paths := ScriptPaths.new(nodes)
+		_watchers[id] = weakref(paths)
+		RqlEdit.current.check_at_end("script paths of %d" % id, func() -> void: paths._report())
 
 
-func _init(root: Node) -> void:
-	_root = root
-	for node in RqlEdit.current.nodes(root):
+func _init(nodes: Array[Node]) -> void:
+	_root = nodes[0]
+	for node in nodes:
 		var script: Script = node.get_script()
 		while script:
 			for path: String in _paths_in(script):
