@@ -33,6 +33,8 @@ var _log := EngineLog.new()
 var _custom_tools := CustomTools.new()
 var _headless := DisplayServer.get_name() == "headless"
 var _has_recovered := false
+## Loaded on first use: an editor without an agent does not need it.
+var _transaction: GDScript
 var _dock: EditorDock
 var _progress_dialog: Control
 var _input_msec := -INPUT_MSEC
@@ -102,7 +104,9 @@ func identity() -> Dictionary:
 
 
 func new_edit() -> RefCounted:
-	return (load(addon_folder.path_join("editor/transaction.gd")) as GDScript).new(unattended, link.relay_state)
+	if _transaction == null:
+		_transaction = load(addon_folder.path_join("editor/transaction.gd"))
+	return _transaction.new(unattended, link.relay_state)
 
 
 ## The editor runs frames inside a save or an import only to draw its progress dialog.

@@ -257,7 +257,10 @@ func _write_files(entangled: Array) -> void:
 		for each: McpStep in own:
 			if each is SnapshotStep or each is McpSteps.PropertyStep:
 				each.scene = null
-	SceneFiles.write(scenes + entangled if _save else scenes, steps)
+	if _save:
+		scenes += entangled
+	if scenes:
+		SceneFiles.write(scenes, steps)
 	files.save_settings()
 
 
