@@ -5,6 +5,7 @@ const Adapter := preload("ui/adapter.gd")
 const Census := preload("disk/census.gd")
 const Conflicts := preload("disk/conflicts.gd")
 const Destination := preload("disk/destination.gd")
+const Edited := preload("sync/edited.gd")
 const EngineLog := preload("../core/engine_log.gd")
 const Fault := preload("../core/fault.gd")
 const FileGraph := preload("references/graph.gd")
@@ -80,6 +81,9 @@ static func is_saved(transaction: McpTransaction, path: String) -> bool:
 		Fault.raise("unsaved-changes", message, "Save it first.")
 	elif transaction.is_changing(path):
 		Fault.raise("conflict", "This request has also changed what is in %s." % path, "Use two requests.")
+	elif Edited.differs(path):
+		var message := "%s has unsaved changes in the editor, which this would lose." % path
+		Fault.raise("unsaved-changes", message, "Saving any scene saves it too: editor | call SaveScene()")
 	return not Fault.raised
 
 

@@ -10,12 +10,12 @@ const Fault := preload("../core/fault.gd")
 const FileEdits := preload("file_edits.gd")
 const FileGraph := preload("references/graph.gd")
 const FileMention := preload("references/mention.gd")
+const HeldPaths := preload("held_paths.gd")
 const MoveStep := preload("journal/move_step.gd")
 const Paths := preload("../core/paths.gd")
 const RewriteStep := preload("journal/rewrite_step.gd")
 const ScriptTabs := preload("ui/script_tabs.gd")
 const SettingsFile := preload("sync/settings_file.gd")
-const RqlSpec := preload("../rql/values/spec.gd")
 const TextFile := preload("disk/text_file.gd")
 const McpTransaction := preload("transaction.gd")
 const Words := preload("../core/words.gd")
@@ -41,12 +41,17 @@ func move(files: Array) -> void:
 		if file.get_extension() in ["gd", "cs", "gdextension"]:
 			_transaction.allows_code("Moving " + file)
 	_graph = FileEdits.graph(_transaction)
-	var users := _graph.concerned_with(_from, files).filter(_is_affected)
+	var concerned := _graph.concerned_with(_from, files)
+	var users := concerned.filter(_is_affected)
+	var with_names := users.filter(_holds_names)
+	concerned.map(_warn_of_guesses)
 	FileEdits.outdate_drafts(_transaction, files + users)
+	# These are read again once they are rewritten.
+	var reread := ScriptTabs.unsaved() + with_names.filter(func(file: String) -> bool: return file.ends_with(".tres"))
 	for file: String in files + users:
-		if Paths.inside(file) and Conflicts.allow(file) and file in ScriptTabs.unsaved():
+		if Paths.inside(file) and Conflicts.allow(file) and file in reread:
 			FileEdits.is_saved(_transaction, file)
-	_refuse_binary_names(users)
+	_refuse_binary_names(with_names)
 	if not _transaction.touch(null):
 		return
 	var texts := {}
@@ -54,13 +59,14 @@ func move(files: Array) -> void:
 	for file: String in users:
 		if not Census.has(file) or file == SettingsFile.PATH:
 			continue
-		if TextFile.read(file) != null:
-			texts[file] = _respellings(file, file)
-		elif FileGraph.saved_mentions(file):
+		if file.get_extension().to_lower() in BinaryResource.EXTENSIONS:
 			binaries.append(load(file))
+		elif FileGraph.saved_mentions(file):
+			texts[file] = _respellings(file, file)
 		if Census.has(file + ".import") and file not in moves:
 			texts[file + ".import"] = _respellings(file + ".import", file)
-	var with_names := users.filter(_holds_names)
+	if Fault.raised:
+		return
 	# Either way round, the editor hears of the rewritten files only once they and what they name are all in place.
 	var before := {}
 	var after := {}
@@ -77,16 +83,17 @@ func move(files: Array) -> void:
 		if texts[file] and _rewrite(file, texts[file], is_in_memory):
 			before[file] = not is_in_memory
 			after[_moved(file)] = not is_in_memory
+	# A tab that the news outdates is rebuilt from what it holds by then.
+	var held := HeldPaths.new(_transaction, _moved)
+	for file: String in with_names.map(_moved).filter(_transaction.stage.find):
+		held.respell_scene(_transaction.stage.scene(file))
 	_announce(after)
 	_transaction.touch(null)
 	_transaction.record(_announce.bind(after), Callable())
 	for resource: Resource in binaries:
 		_transaction.files.save_resource(resource, resource.resource_path)
-	for file: String in with_names:
-		if _transaction.stage.find(_moved(file)):
-			_rename_in_nodes(_transaction.stage.find(_moved(file)))
 	if SettingsFile.PATH in users:
-		_rename_in_settings()
+		held.respell_settings()
 
 
 ## Where the path leads after the move.
@@ -96,6 +103,11 @@ func _moved(path: String) -> String:
 
 ## What the mention has to say after the move.
 func _respelled(mention: FileMention, file: String) -> String:
+	return mention.text if mention.is_guess else _following(mention, file)
+
+
+## The text that leads to the mention's target after the move.
+func _following(mention: FileMention, file: String) -> String:
 	if mention.names_class or mention.text.begins_with("uid://"):
 		return mention.text
 	var target := _graph.target(mention, file)
@@ -105,7 +117,7 @@ func _respelled(mention: FileMention, file: String) -> String:
 		return _moved(target) if is_moved_by_id else _moved(path) + mention.text.trim_prefix(path)
 	if target.is_empty() or (_moved(target) == target and _moved(file) == file):
 		return mention.text
-	if target != mention.path_from(file):
+	if mention.is_from_root or target != mention.path_from(file):
 		return _moved(target).trim_prefix("res://")
 	if _moved(file).get_base_dir().path_join(mention.text).simplify_path() == _moved(target):
 		return mention.text
@@ -115,6 +127,13 @@ func _respelled(mention: FileMention, file: String) -> String:
 		start.remove_at(0)
 		end.remove_at(0)
 	return "../".repeat(start.size()) + "/".join(end)
+
+
+func _warn_of_guesses(file: String) -> void:
+	for mention in _graph.mentions(file):
+		if mention.is_guess and _following(mention, file) != mention.text:
+			var names := [_moved(file), mention.text, _moved(_graph.target(mention, file))]
+			_transaction.warn('%s holds the text "%s", which was left as it is. If it means %s, change it.' % names)
 
 
 func _is_affected(file: String) -> bool:
@@ -133,9 +152,9 @@ func _holds_names(file: String) -> bool:
 
 
 ## Godot saves a binary file's dependencies anew, but a path that is only text there cannot be respelled.
-func _refuse_binary_names(users: Array) -> void:
-	var stuck := users.filter(func(file: String) -> bool:
-		return file.get_extension().to_lower() in BinaryResource.EXTENSIONS and _holds_names(file)
+func _refuse_binary_names(with_names: Array) -> void:
+	var stuck := with_names.filter(func(file: String) -> bool:
+		return file.get_extension().to_lower() in BinaryResource.EXTENSIONS
 	)
 	if stuck:
 		Fault.raise(
@@ -151,12 +170,15 @@ func _respellings(path: String, user: String) -> Dictionary:
 	for mention in FileGraph.saved_mentions(path):
 		if _respelled(mention, user) != mention.text:
 			changes[mention] = _respelled(mention, user)
+	if changes and TextFile.read(path, TextFile.ANY_SIZE) == null:
+		var message := "%s names what would move, and is not UTF-8 text, so it cannot be rewritten." % path
+		Fault.raise("invalid-value", message, "Save it as UTF-8.")
 	return changes
 
 
 ## Respells the paths in the file that was at [param path]. Returns false after raising.
 func _rewrite(path: String, respellings: Dictionary, is_in_memory: bool) -> bool:
-	var text: String = TextFile.read(_moved(path))
+	var text: String = TextFile.read(_moved(path), TextFile.ANY_SIZE)
 	var step := RewriteStep.new(_moved(path), is_in_memory)
 	var parts := PackedStringArray()
 	var end := 0
@@ -175,33 +197,3 @@ func _rewrite(path: String, respellings: Dictionary, is_in_memory: bool) -> bool
 static func _announce(paths: Dictionary) -> void:
 	for path: String in paths:
 		DiskSync.file_written(path, paths[path])
-
-
-func _rename_in_nodes(root: Node) -> void:
-	for node: Node in [root] + root.find_children("*").filter(func(each: Node) -> bool: return each.owner == root):
-		for property in node.get_property_list():
-			var value: Variant = node.get(property.name) if property.usage & PROPERTY_USAGE_STORAGE else null
-			if _renamed(value) != value:
-				_transaction.put(node, RqlSpec.of_type(typeof(value), property.name), _renamed(value))
-
-
-func _rename_in_settings() -> void:
-	for property in ProjectSettings.get_property_list():
-		var value: Variant = ProjectSettings.get_setting(property.name)
-		if _renamed(value) != value:
-			_transaction.set_setting(property.name, _renamed(value))
-
-
-func _renamed(value: Variant) -> Variant:
-	if value is String:
-		var inside := FileMention.embedded.search_all(value)
-		inside.reverse()
-		for path in inside:
-			value = value.left(path.get_start()) + _moved(path.get_string()) + value.substr(path.get_end())
-		return "*" + _moved(value.substr(1)) if value.begins_with("*") else _moved(value)
-	if value is Array or value is PackedStringArray or value is Dictionary:
-		var copy: Variant = value.duplicate()
-		for key: Variant in value if value is Dictionary else value.size():
-			copy[key] = _renamed(value[key])
-		return copy
-	return value

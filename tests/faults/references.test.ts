@@ -1,4 +1,5 @@
 /** What a move or a rename cannot rewrite is refused or named. */
+import { rmSync } from "node:fs";
 import { ask, scene, tree } from "../files/support.ts";
 import { expect, testIn } from "../support/fixtures.ts";
 
@@ -126,4 +127,75 @@ test("a second conflict on a file keeps the copy of the first", async ({ mcp, pr
     copies.push(/res:\/\/\.godot\S+/.exec(await mcp.mutate('editor | call ResolveConflict("main.tscn", "disk")'))[0]);
   }
   expect(copies.map((copy) => /process_priority = (\d+)/.exec(project.read(copy))[1])).toEqual(["11", "12"]);
+});
+
+const material = '[gd_resource type="StandardMaterial3D" format=3]\n\n[resource]\n';
+const move = (from, to) => `editor | call MoveResource("${from}", "${to}")`;
+
+test("a move rewrites a script's relative text only where it is a whole path", async ({ mcp, project }) => {
+  const script = (top, near) => `extends Node
+const A = preload("${near}")
+func f():
+\tprint(load("${top}"), FileAccess.open("${top}", FileAccess.READ))
+\tprint("user://" + "slot.json", OS.get_user_data_dir().path_join("slot.json"))
+`;
+  project.write({ "slot.json": "{}", "slots.gd": script("slot.json", "slot.json") });
+  expect(await mcp.mutate(move("slots.gd", "code/slots.gd"))).toContain('the text "slot.json"');
+  expect(project.read("code/slots.gd")).toBe(script("slot.json", "../slot.json"));
+  await mcp.mutate(move("slot.json", "data/new.json"));
+  expect(project.read("code/slots.gd")).toBe(script("data/new.json", "../data/new.json"));
+});
+
+test("a move reaches all that an open scene saves, and so does its undo", async ({ mcp, project }) => {
+  project.write({
+    "green.tres": material,
+    "inner.tscn": scene('[node name="I" type="Node"]', '[node name="K" type="Node" parent="."]'),
+    "holder.tscn": scene(
+      uses("PackedScene", "inner.tscn", "i"),
+      '[sub_resource type="Resource" id="r"]\nmetadata/next = "res://green.tres"',
+      `[sub_resource type="GDScript" id="s"]\nscript/source = "extends Node\nconst G = preload('res://green.tres')\n"`,
+      `[node name="Holder" type="Node"]\nscript = SubResource("s")\nmetadata/door = SubResource("r")
+metadata/id = &"res://green.tres"\nmetadata/keys = {\n"res://green.tres": 1\n}`,
+      '[node name="I" parent="." instance=ExtResource("i")]',
+      '[node name="K" parent="I" index="0"]\nmetadata/inner = "res://green.tres"',
+      '[editable path="I"]',
+    ),
+  });
+  const saved = async () => {
+    await mcp.mutate("editor | call SaveScene()");
+    return project.read("holder.tscn").match(/\w+\.tres/g);
+  };
+  await mcp.mutate('editor | call OpenScene("res://holder.tscn")');
+  await mcp.mutate(move("green.tres", "lime.tres"));
+  expect(await saved()).toEqual(Array(5).fill("lime.tres"));
+  await mcp.mutate("editor | call Undo()");
+  expect(await saved()).toEqual(Array(5).fill("green.tres"));
+});
+
+test("a very large scene and a file that is not UTF-8 count as users", async ({ mcp, project }) => {
+  const huge = scene(uses("Material", "used.tres", "m"), `[node name="H" type="Node"]\n;${"x".repeat(2 ** 24)}`);
+  const old = Buffer.from('// caf\xe9\nclass A { object a = GD.Load("res://used.tres"); }\n', "latin1");
+  project.write({ "used.tres": material, "huge.tscn": huge, "Old.cs": old });
+  const refusal = (query) => mcp.error("rql-mutate", { query });
+  expect(await refusal('editor | call DeleteResource("used.tres")')).toMatch(/Old.cs, res:..huge.tscn/);
+  expect(await refusal(move("used.tres", "moved.tres"))).toMatch(/Old.cs.*not UTF-8/);
+  rmSync(project.file("Old.cs"));
+  await mcp.mutate(move("used.tres", "moved.tres"));
+  expect(project.read("huge.tscn").slice(0, 100)).toContain("res://moved.tres");
+  rmSync(project.file("huge.tscn"));
+});
+
+test("a resource with unsaved changes is not read again over them", async ({ mcp, project }) => {
+  project.write({ "next.tres": material, "held.tres": `${material}metadata/next = "res://next.tres"\n` });
+  await mcp.exec('Engine.set_meta("inspected", load("res://held.tres")); load("res://held.tres").set("metallic", 1)');
+  for (const query of ['godot.file("held.tres") | set text = text + "\\n"', move("next.tres", "later.tres")])
+    expect(await mcp.error("rql-mutate", { query, dry_run: true })).toMatch(/^unsaved-changes.*held.tres/);
+  await mcp.mutate("editor | call SaveScene()");
+  await mcp.mutate(move("next.tres", "later.tres"));
+  expect(project.read("held.tres")).toMatch(/metallic = 1[^]*later.tres/);
+});
+
+test("script-delete leaves the addon alone", async ({ mcp }) => {
+  const scriptPath = "res://addons/godot_mcp/core/words.gd";
+  expect(await mcp.error("script-delete", { scriptPath })).toMatch(/^permission-denied/);
 });

@@ -73,6 +73,12 @@ test("the headless editor gives way to a person's, but never drops unsaved work"
   expect((await cli(["exec", "OS.get_process_id()"])).stdout).toBe(`${person}\n`);
   expect(project.editorPids()).toEqual([person]);
 
+  project.write({ "red.tres": '[gd_resource type="StandardMaterial3D" format=3]\n\n[resource]\n' });
+  await mcp.exec('Engine.set_meta("inspected", load("res://red.tres")); load("res://red.tres").set("metallic", 0.5)');
+  expect((await cli(["close"])).stderr).toMatch(/unsaved-changes.*red.tres/);
+  expect(await cli(["close", "--save"])).toMatchObject({ code: 0 });
+  expect(project.read("red.tres")).toContain("metallic = 0.5");
+
   await project.restartEditor();
   const second = project.openAsPerson();
   await expect.poll(() => editorPid(mcp)).toBe(second);

@@ -13,7 +13,7 @@ static func allow(path: String) -> bool:
 
 ## Whether each dependency is there; raises if not. It loads nothing.
 static func exist(path: String) -> bool:
-	var files := _of(path)
+	var files := of(path)
 	var absent := files.filter(func(file: String) -> bool: return not FileAccess.file_exists(file))
 	if _allow_csharp(path, files) and absent:
 		_refuse(path, absent, "is missing", "Restore the file, or fix the path in the text of %s." % path)
@@ -22,14 +22,15 @@ static func exist(path: String) -> bool:
 
 ## Whether each dependency that is there loads; raises if not. It is quick while the file itself is loaded.
 static func are_loadable(path: String) -> bool:
-	var files := _of(path)
+	var files := of(path)
 	var broken := files.filter(_fails_to_load) if _allow_csharp(path, files) else []
 	if broken:
 		_refuse(path, broken, "does not load", "project-check says why. Fix or replace that file.")
 	return not Fault.raised
 
 
-static func _of(path: String) -> Array[String]:
+## The files that Godot would load for it.
+static func of(path: String) -> Array[String]:
 	var files: Array[String] = []
 	# A script or shader is saved as its text, whatever that names.
 	if path.get_extension() in ["gd", "gdshader", "gdshaderinc"] or not FileAccess.file_exists(path):

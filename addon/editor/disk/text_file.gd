@@ -5,12 +5,13 @@ const EngineLog := preload("../../core/engine_log.gd")
 
 const _MARK: PackedByteArray = [0xEF, 0xBB, 0xBF]
 const MAX_BYTES := 16 * 1024 * 1024
+const ANY_SIZE := 1 << 62
 
 
 ## The text without a mark, line endings as they are. Null for a file that is binary, not UTF-8, or too large.
-static func read(path: String) -> Variant:
+static func read(path: String, most := MAX_BYTES) -> Variant:
 	var file := FileAccess.open(path, FileAccess.READ)
-	if file == null or file.get_length() > MAX_BYTES or file.get_buffer(mini(512, file.get_length())).has(0):
+	if file == null or file.get_length() > most or file.get_buffer(mini(512, file.get_length())).has(0):
 		return null
 	file.seek(0)
 	var bytes := file.get_buffer(file.get_length())
@@ -19,6 +20,13 @@ static func read(path: String) -> Variant:
 	var decoded := []
 	var decode := func() -> void: decoded.append(bytes.get_string_from_utf8())
 	return null if EngineLog.capture(decode) else decoded[0]
+
+
+## The text to search, of any size. Bytes that are not UTF-8 are mended, so it must not be written back.
+static func skim(path: String) -> String:
+	var decoded := []
+	EngineLog.capture(func() -> void: decoded.append(FileAccess.get_file_as_string(path)))
+	return decoded[0]
 
 
 static func count_lines(text: String) -> int:

@@ -50,7 +50,7 @@ func target(mention: FileMention, file: String) -> String:
 		return _classes.get(mention.text, "")
 	var path := mention.path_from(file)
 	if not _exists(path) and mention.is_relative():
-		# `load` takes a relative path from the project's root.
+		# A text may be on its way to `load`.
 		path = "res://" + mention.text
 	return path if _exists(path) else ""
 
@@ -74,7 +74,7 @@ func needs(path: String) -> Array:
 
 ## The file's draft or text, or null if it is binary.
 func text_of(path: String) -> Variant:
-	return drafts[path] if path in drafts else TextFile.read(path)
+	return drafts[path] if path in drafts else TextFile.read(path, TextFile.ANY_SIZE)
 
 
 func users(path: String) -> Array:

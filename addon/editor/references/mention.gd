@@ -11,9 +11,9 @@ const _BINARY := BinaryResource.EXTENSIONS
 const _C_LIKE: Array[String] = ["cs", "gdshader", "gdshaderinc"]
 const _DATA: Array[String] = ["godot", "cfg", "json", "gltf", "gdextension", "dtl", "dch", "fnt"]
 const _QUOTED := r'"((?:[^"\\\n]++|\\.)*+)"' + r"|'((?:[^'\\\n]++|\\.)*+)'"
-const _LOADER := r"(\b(?:preload|load|icon|Load(?:<\w+>)?)\s*\(\s*|\bextends\s+|#include\s+)?"
+const _LOADER := r"(\b(?:preload|load|icon|Load(?:<\w+>)?|FileAccess\.\w+)\s*\(\s*|\bextends\s+|#include\s+)?"
 ## A path within a longer text: quoted there, or in BBCode.
-const _EMBEDDED := r'(?<=["\]=])res://[^"\\\[\]\n]++(?=\\*"|\[/|\])'
+const _EMBEDDED := r'(?<=["\]=])res://[^"\\\[\]\n]++(?=\\*"|\[/|\])' + r"|(?<=')res://[^'\"\\\n]++(?=')"
 
 static var embedded := RegEx.create_from_string(_EMBEDDED)
 
@@ -36,7 +36,11 @@ var uid := ""
 var is_needed := false
 ## Whether it is loaded only when the code runs.
 var is_lazy := false
+## Whether Godot takes it from the project's root if it is relative, as `load` and FileAccess do.
+var is_from_root := false
 var names_class := false
+## Whether it is a script's relative text that no loader takes. It may be the end of any path, or no path at all.
+var is_guess := false
 
 
 ## [param content] stands in for the file's text.
@@ -46,7 +50,8 @@ static func all_in(path: String, content: Variant = null) -> Array[FileMention]:
 	if extension in _BINARY and content == null:
 		_find_in_binary(path, found)
 	elif extension == "gd" or extension in _RESOURCES + _BINARY + _C_LIKE + _DATA:
-		content = TextFile.read(path) if content == null else content
+		if content == null:
+			content = TextFile.read(path) if extension in _DATA else TextFile.skim(path)
 		if content and extension in _RESOURCES + _BINARY:
 			_find_in_resource(content, found)
 			if extension == "import" and _model.search(content):
@@ -68,7 +73,8 @@ func path_from(file: String) -> String:
 		return ResourceUID.get_id_path(id)
 	if text.begins_with("uid://"):
 		return text
-	return (file.get_base_dir().path_join(text) if is_relative() else text).get_slice("::", 0).simplify_path()
+	var base := "res://" if is_from_root else file.get_base_dir()
+	return (base.path_join(text) if is_relative() else text).get_slice("::", 0).simplify_path()
 
 
 static func _make(written: String, at: int, needed: bool) -> FileMention:
@@ -121,9 +127,13 @@ static func _find_in_source(content: String, pattern: RegEx, found: Array[FileMe
 		if written.begins_with("res://") or written.begins_with("uid://") or _extension.search(written):
 			# A path that is only the start of an expression is not the one that gets loaded.
 			var is_whole := content.substr(token.get_end(), 8).strip_edges(true, false).left(1) not in ["+", "%", "."]
-			var needed := is_whole and not token.get_string(1).is_empty()
+			var loader := token.get_string(1)
+			var is_opened := loader.begins_with("FileAccess")
+			var needed := is_whole and not loader.is_empty() and not is_opened
 			found.append(_make(written, token.get_end(group) - written.length(), needed))
-			found[-1].is_lazy = token.get_string(1).to_lower().begins_with("load")
+			found[-1].is_lazy = loader.to_lower().begins_with("load")
+			found[-1].is_from_root = is_opened or found[-1].is_lazy
+			found[-1].is_guess = pattern != _in_data and loader.is_empty() and found[-1].is_relative()
 		elif "res://" in written:
 			for path in embedded.search_all(token.get_string(group)):
 				found.append(_make(path.get_string(), token.get_start(group) + path.get_start(), false))

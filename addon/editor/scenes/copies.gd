@@ -86,7 +86,7 @@ static func retire(path: String) -> Resource:
 
 ## The resource, and those that are saved inside its file.
 static func with_embedded(whole: Resource) -> Array[Resource]:
-	var found: Array[Resource] = []
+	var found: Dictionary[Resource, bool] = {}
 	var prefix := whole.resource_path + "::"
 	var pending: Array = [whole]
 	while pending:
@@ -95,11 +95,11 @@ static func with_embedded(whole: Resource) -> Array[Resource]:
 			pending.append_array(value.values() if value is Dictionary else value)
 		elif is_instance_valid(value) and value is Resource and value not in found:
 			if value == whole or value.resource_path.begins_with(prefix):
-				found.append(value)
+				found[value] = true
 				for property: Dictionary in [] if value.get_class() in RENDERER_HELD else value.get_property_list():
 					if property.usage & PROPERTY_USAGE_STORAGE and property.type >= TYPE_OBJECT:
 						pending.append(value.get(property.name))
-	return found
+	return found.keys()
 
 
 ## Loading over a copy sets only what the file lists, so a line that was deleted would live on.

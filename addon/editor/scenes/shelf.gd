@@ -2,6 +2,7 @@ extends RefCounted
 ## Scenes that were loaded to be read, kept for the next request until their files change.
 
 const Census := preload("../disk/census.gd")
+const Dependencies := preload("../disk/dependencies.gd")
 
 ## A full shelf takes no more, since replacing its scenes would make every pass over a larger project slow.
 const MAX_NODES := 150_000
@@ -75,13 +76,8 @@ static func _newest(path: String, seen: Dictionary) -> int:
 	if path.get_extension() not in ["tscn", "scn"] or not Census.has(path):
 		return maxi(newest, Census.revision(path + ".import"))
 	if path not in _needs or _needs[path][0] != newest:
-		_needs[path] = [newest, Array(ResourceLoader.get_dependencies(path)).map(_file_of)]
+		_needs[path] = [newest, Dependencies.of(path)]
 	for needed: String in _needs[path][1]:
 		if needed not in seen:
 			newest = maxi(newest, _newest(needed, seen))
 	return newest
-
-
-static func _file_of(dependency: String) -> String:
-	var id := ResourceUID.text_to_id(dependency.get_slice("::", 0))
-	return ResourceUID.get_id_path(id) if ResourceUID.has_id(id) else dependency.rsplit("::", true, 1)[-1]

@@ -2,6 +2,7 @@ extends "../../link/service.gd"
 ## Reads and writes the files of the script tools. The relay edits their text and has them checked.
 
 const Adapter := preload("../ui/adapter.gd")
+const Destination := preload("../disk/destination.gd")
 const EngineLog := preload("../../core/engine_log.gd")
 const RequestEdit := preload("../../rql/edit.gd")
 const Encode := preload("../../rql/values/encode.gd")
@@ -46,7 +47,8 @@ func write(path: String, text: String, replaces: String) -> Dictionary:
 
 func remove(path: String, dry_run := false) -> Dictionary:
 	return await _transact("Delete " + path.get_file(), {"dryRun": dry_run}, func(edit: RequestEdit) -> void:
-		FileEdits.delete(edit, [path], false)
+		if Destination.of(path):
+			FileEdits.delete(edit, [path], false)
 	)
 
 

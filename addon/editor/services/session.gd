@@ -2,10 +2,15 @@ extends "../../link/service.gd"
 ## The editor process itself: what it has open, and ending it.
 
 const Adapter := preload("../ui/adapter.gd")
+const Baked := preload("../scenes/baked.gd")
 const Census := preload("../disk/census.gd")
 const Conflicts := preload("../disk/conflicts.gd")
+const Dependencies := preload("../disk/dependencies.gd")
+const Edited := preload("../sync/edited.gd")
 const Fault := preload("../../core/fault.gd")
+const Opening := preload("../scenes/opening.gd")
 const Registry := preload("../sync/registry.gd")
+const Room := preload("../disk/room.gd")
 const Saving := preload("../scenes/saving.gd")
 const ScriptTabs := preload("../ui/script_tabs.gd")
 
@@ -33,19 +38,14 @@ func imported() -> Variant:
 	return OS.get_process_id()
 
 
-## The scenes and scripts that closing would lose.
+## The scenes, scripts and resources that closing would lose.
 func unsaved() -> Array:
-	return Array(Adapter.unsaved_scenes()) + ScriptTabs.unsaved()
+	return Array(Adapter.unsaved_scenes()) + ScriptTabs.unsaved() + _edited_resources()
 
 
 ## Quits after the reply. Unsaved work is saved with [param save], dropped with [param discard], or else a fault.
 func close(save := false, discard := false) -> Dictionary:
-	var saved := []
-	if save:
-		for path: String in Adapter.unsaved_scenes():
-			if FileAccess.file_exists(path) and not Fault.raised:
-				await _save(path)
-				saved.append(path)
+	var saved := await _save_all() if save else []
 	if not discard and unsaved():
 		var hint := "Save them in the editor." if save else "Close with `save` to keep them, or `discard` to drop them."
 		Fault.raise("unsaved-changes", "Closing would lose changes to %s." % ", ".join(unsaved()), hint)
@@ -54,7 +54,20 @@ func close(save := false, discard := false) -> Dictionary:
 	return {"saved": saved, "pid": OS.get_process_id()}
 
 
-func _save(path: String) -> void:
-	await host.get_tree().process_frame
-	EditorInterface.open_scene_from_path(path)
-	Saving.save_scene()
+## What a person has changed in the Inspector. With nobody there, only a script can have, and it is not to be kept.
+func _edited_resources() -> Array:
+	return [] if host.unattended else Edited.vet_all().filter(Edited.differs)
+
+
+## Returns the files that it saved.
+func _save_all() -> Array:
+	var scenes := Array(Adapter.unsaved_scenes()).filter(FileAccess.file_exists)
+	var resources := _edited_resources()
+	for path: String in scenes:
+		if not Fault.raised and await Opening.focus(path):
+			Saving.save_scene()
+	# Saving a scene has saved them all.
+	for path: String in _edited_resources():
+		if not Fault.raised and Conflicts.allow(path) and Dependencies.allow(path) and Baked.allow_save(path):
+			Room.save(path, ResourceSaver.save.bind(load(path), path))
+	return scenes + resources

@@ -22,6 +22,11 @@ static func has(path: String) -> bool:
 	return parts.any(EditorInterface.is_object_edited)
 
 
+## As [method has], unless the flags come only from setting what the file says anyway, as @tool scripts do.
+static func differs(path: String) -> bool:
+	return has(path) and not _matches_file(_copy_of(path))
+
+
 ## Vets each copy that is new, and returns the paths of all that are loaded.
 static func vet_all() -> Array:
 	var loaded := []
@@ -49,12 +54,16 @@ static func _vet(copy: Resource) -> void:
 	var path := copy.resource_path
 	_vetted[path] = copy.get_instance_id()
 	var flagged := Copies.with_embedded(copy).filter(EditorInterface.is_object_edited)
-	if flagged.is_empty() or copy in flagged:
-		return
+	if flagged and copy not in flagged and _matches_file(copy):
+		flagged.map(EditorInterface.set_object_edited.bind(false))
+
+
+static func _matches_file(copy: Resource) -> bool:
+	var verdict := []
 	EngineLog.quietly(func() -> void:
-		if _same(copy, ResourceLoader.load(path, "", ResourceLoader.CACHE_MODE_IGNORE), {}):
-			flagged.map(EditorInterface.set_object_edited.bind(false))
+		verdict.append(_same(copy, ResourceLoader.load(copy.resource_path, "", ResourceLoader.CACHE_MODE_IGNORE), {}))
 	)
+	return verdict[0]
 
 
 ## Whether the two values would be saved alike. [param met] pairs the resources that are being compared.
