@@ -86,9 +86,7 @@ func _check_settings() -> void:
 
 func _check(path: String) -> Resource:
 	_findings.current_file = path
-	if path.get_extension() not in ["gd", "gdshader"]:
-		return _scenes.check(path)
-	var resource := load(path)
+	var resource := load(path) if path.get_extension() in ["gd", "gdshader"] else _scenes.check(path)
 	if resource is Shader:
 		# Godot compiles a shader when it is first used.
 		resource.get_rid()

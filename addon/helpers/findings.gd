@@ -13,14 +13,15 @@ var current_file := ""
 var muted := false
 
 var _mutex := Mutex.new()
+## The file that was last searched, its lines, and where the last search of it ended.
+var _searched := ""
+var _lines: Array
+var _last := 0
 
 
-## Adds an error, on the first line of [param file] that holds all of [param clues].
+## Adds an error, on a line of [param file] that holds all of [param clues].
 func add(code: String, message: String, file: String, clues: Array[String] = []) -> void:
-	var line := 0
-	if clues and file.get_extension() in ["tscn", "tres", "godot"]:
-		var lines := Array(FileAccess.get_file_as_string(file).split("\n"))
-		line = 1 + lines.find_custom(func(text: String) -> bool: return clues.all(text.contains))
+	var line := _line_with(clues, file) if clues and file.get_extension() in ["tscn", "tres", "godot"] else 0
 	_append({"severity": "error", "message": message, "file": file, "line": line, "code": code})
 
 
@@ -58,6 +59,19 @@ func _log_error(
 func _is_in_project_code(backtrace: ScriptBacktrace) -> bool:
 	var helpers := (get_script() as Script).resource_path.get_base_dir()
 	return not backtrace.is_empty() and not backtrace.get_frame_file(0).begins_with(helpers)
+
+
+## A file's findings come in the order of its lines, so each search goes on from the last. 0 if no line has them all.
+func _line_with(clues: Array[String], file: String) -> int:
+	if file != _searched:
+		_searched = file
+		_lines = FileAccess.get_file_as_string(file).split("\n")
+		_last = 0
+	var has_all := func(text: String) -> bool: return clues.all(text.contains)
+	var at := _lines.find_custom(has_all, _last)
+	at = at if at >= 0 else _lines.find_custom(has_all)
+	_last = maxi(at, 0)
+	return at + 1
 
 
 func _append(finding: Dictionary) -> void:

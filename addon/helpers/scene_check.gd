@@ -6,6 +6,7 @@ const McpFindings := preload("findings.gd")
 var _findings: McpFindings
 ## Each scene's nodes by path, with those of instances and base scenes.
 var _flattened: Dictionary[SceneState, Dictionary] = {}
+var _bundles: Dictionary[PackedScene, Dictionary] = {}
 var _broken: Dictionary[String, bool] = {}
 
 
@@ -49,6 +50,7 @@ func check(path: String) -> Resource:
 	if not resource and not _findings.muted and _findings.count == known:
 		_findings.add("load-failed", "Godot cannot load it.", path)
 	if resource is PackedScene and not _findings.muted:
+		_follow_renames(resource)
 		_check_nodes(resource.get_state(), path)
 		_check_connections(resource.get_state(), path)
 	_findings.muted = false
@@ -78,6 +80,37 @@ func _lacks_dependency(path: String) -> bool:
 		elif target.get_extension() in ["tscn", "scn", "tres", "res"] and _lacks_dependency(target):
 			_broken[path] = true
 	return _broken[path]
+
+
+## Where a path into an instance leads nowhere since a node there was renamed or moved, Godot finds it by its ids.
+func _follow_renames(scene: PackedScene) -> void:
+	var nodes := _flatten(scene.get_state())
+	var bundle := _bundle_of(scene)
+	for index: int in bundle.id_paths.size():
+		var path := _key(bundle.node_paths[index])
+		var node := _with_ids(scene, bundle.id_paths[index]) if path not in nodes else null
+		if node:
+			nodes[path] = node
+
+
+## Each id but the last is that of an instance. Null if there is no such node.
+func _with_ids(scene: PackedScene, ids: PackedInt32Array) -> StoredNode:
+	if scene == null or ids.is_empty():
+		return null
+	var state := scene.get_state()
+	var index: int = _bundle_of(scene).node_ids.find(ids[0])
+	if index < 0:
+		return _with_ids(state.get_node_instance(0), ids)
+	if ids.size() > 1:
+		return _with_ids(state.get_node_instance(index), ids.slice(1))
+	return _flatten(state)[_key(state.get_node_path(index))]
+
+
+## A SceneState does not tell its nodes' ids.
+func _bundle_of(scene: PackedScene) -> Dictionary:
+	if scene not in _bundles:
+		_bundles[scene] = scene.get(&"_bundled")
+	return _bundles[scene]
 
 
 func _check_nodes(state: SceneState, file: String) -> void:

@@ -1,3 +1,4 @@
+import { lstatSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { isDeepStrictEqual } from "node:util";
 import * as toml from "@decimalturn/toml-patch";
@@ -103,7 +104,9 @@ export class ConfigFile {
       const message = `${this.path} could not be edited safely, so it was left alone.`;
       throw new Fault({ code: "invalid-config", message, hint: `Check it for a second "${this.#servers}".` });
     }
-    return ["", `{"${this.#servers}":{}}`].includes(body.replace(/\s/g, "")) ? undefined : this.#bom + body;
+    const isBare = ["", `{"${this.#servers}":{}}`].includes(body.replace(/\s/g, ""));
+    // Deleting a link would leave the entry in the file that it leads to.
+    return isBare && !lstatSync(this.path).isSymbolicLink() ? undefined : this.#bom + body;
   }
 
   #entriesIn(body: string): Table {

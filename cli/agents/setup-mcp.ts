@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { existsSync, realpathSync } from "node:fs";
 import { mkdir, rm } from "node:fs/promises";
-import { basename, dirname, join } from "node:path";
+import { basename, dirname, isAbsolute, join } from "node:path";
 import writeFileAtomic from "write-file-atomic";
 import { Fault } from "../../rql/fault.ts";
 import { assertInside } from "../installer/folder.ts";
@@ -81,8 +81,11 @@ function merged(before: Table | undefined, ours: Table, isHttp: boolean): Table 
     ...Object.fromEntries(Object.entries(before ?? {}).filter(([key]) => !dropped.includes(key))),
     ...ours,
   };
-  for (const key of ENVIRONMENT_FIELDS.filter((field) => ours[field])) {
-    entry[key] = { ...(before?.[key] as Table | undefined), ...(ours[key] as Table) };
+  for (const key of ENVIRONMENT_FIELDS.filter((field) => entry[field])) {
+    const earlier = { ...(before?.[key] as Table | undefined) };
+    // A Godot that is named is never passed over for another, so one that is gone would fail every call.
+    if (isAbsolute(String(earlier.GODOT_BIN)) && !existsSync(String(earlier.GODOT_BIN))) delete earlier.GODOT_BIN;
+    entry[key] = { ...earlier, ...(ours[key] as Table | undefined) };
   }
   return entry;
 }

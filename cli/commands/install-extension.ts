@@ -1,7 +1,7 @@
 import { Fault } from "../../rql/fault.ts";
 import { type CommandResult, defineCommand } from "../command.ts";
 import { folderReport } from "../installer/report.ts";
-import { findProject } from "../project/find.ts";
+import { enclosingProject, findProject } from "../project/find.ts";
 import { createExtension, type ExtensionState, installExtension, listExtensions } from "../setup/extensions.ts";
 import { columns } from "../terminal/columns.ts";
 import { forceOption } from "./shared/options.ts";
@@ -12,13 +12,7 @@ function row({ id, installed, problem, description }: ExtensionState): string[] 
 
 /** The catalog can be listed from outside any project. */
 async function list(path: string | undefined): Promise<CommandResult> {
-  let project: string | undefined;
-  try {
-    project = findProject(path);
-  } catch (error) {
-    if (path !== undefined) throw error;
-  }
-  const extensions = await listExtensions(project);
+  const extensions = await listExtensions(path === undefined ? enclosingProject() : findProject(path));
   return { text: columns(extensions.map(row)), data: extensions };
 }
 

@@ -3,6 +3,7 @@ import { listAgents, setupMcp, type AgentState } from "../agents/setup-mcp.ts";
 import { agentIds } from "../agents/table.ts";
 import { defineCommand } from "../command.ts";
 import { modeOf } from "../connection/endpoint.ts";
+import { enclosingProject } from "../project/find.ts";
 import { columns } from "../terminal/columns.ts";
 import { connectionOptions, editorPathOption } from "./shared/options.ts";
 
@@ -40,7 +41,7 @@ export default defineCommand({
   async run(context) {
     const { args, options, path } = context;
     if (options.list) {
-      const states = await listAgents(path ? context.project : ".");
+      const states = await listAgents(path ? context.project : (enclosingProject() ?? "."));
       return { text: columns(states.map(row)), data: states };
     }
     if (!args.agent)

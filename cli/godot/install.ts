@@ -3,9 +3,9 @@ import { mkdir, mkdtemp, readFile, rename, rm } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { Fault } from "../../rql/fault.ts";
 import { download, unzip, type TransferOptions } from "../system/download.ts";
-import { pathsOf, thisMachine, userFolders, type Machine } from "../system/machine.ts";
+import { pathsOf, thisMachine, type Machine } from "../system/machine.ts";
 import { findGodot, isSupportedVersion, OLDEST_GODOT, type Godot } from "./find.ts";
-import { editorsIn, installsFolder } from "./locations.ts";
+import { editorsIn, installsFolder, templatesFolder } from "./locations.ts";
 
 export const DEFAULT_GODOT = "4.6.3";
 const RELEASES = "https://github.com/godotengine/godot-builds/releases/download";
@@ -61,10 +61,6 @@ export function releaseOf(
   const tag = `${number}-${status}`;
   const stem = `Godot_v${tag}${dotnet ? "_mono" : ""}`;
   const paths = pathsOf(machine);
-  const godotData = paths.join(
-    machine.platform === "win32" ? userFolders(machine).config : userFolders(machine).data,
-    machine.platform === "linux" ? "godot" : "Godot",
-  );
   return {
     tag,
     editor: {
@@ -73,7 +69,7 @@ export function releaseOf(
     },
     templates: {
       file: `${stem}_export_templates.tpz`,
-      folder: paths.join(godotData, "export_templates", `${number}.${status}${dotnet ? ".mono" : ""}`),
+      folder: paths.join(templatesFolder(machine), `${number}.${status}${dotnet ? ".mono" : ""}`),
     },
   };
 }

@@ -11,6 +11,14 @@ export function installsFolder(machine: Machine = thisMachine()): string {
   return pathsOf(machine).join(userFolders(machine).data, "godot-cli", "editors");
 }
 
+/** Where an editor that is not self-contained looks for export templates, one folder for each release. */
+export function templatesFolder(machine: Machine = thisMachine()): string {
+  const { config, data } = userFolders(machine);
+  const { platform } = machine;
+  const name = platform === "linux" ? "godot" : "Godot";
+  return pathsOf(machine).join(platform === "win32" ? config : data, name, "export_templates");
+}
+
 /** Where each system's installers, package managers and Steam put the editor. */
 export function usualFolders(machine: Machine): string[] {
   const { platform, home, env } = machine;

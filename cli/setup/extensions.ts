@@ -18,8 +18,9 @@ import {
 } from "../installer/folder.ts";
 import { readFiles } from "../installer/manifest.ts";
 import { locate, withSource } from "../installer/source.ts";
-import { ADDON_FOLDER, EXTENSIONS_FOLDER } from "../project/places.ts";
+import { EXTENSIONS_FOLDER } from "../project/places.ts";
 import type { TransferOptions } from "../system/download.ts";
+import { requireAddon } from "./plugin.ts";
 import { scaffold } from "./scaffold.ts";
 import { extensionSource } from "./update.ts";
 
@@ -132,11 +133,6 @@ async function reload(project: string): Promise<Map<string, string>> {
   const result = endpoint && (await callAt(endpoint, "extensions-reload", {}, { system: true }));
   const { extensions = [] } = (result?.data ?? {}) as { extensions?: ModuleInfo[] };
   return new Map(extensions.flatMap(({ name, problem }) => (problem ? [[name, problem] as const] : [])));
-}
-
-function requireAddon(project: string): void {
-  if (existsSync(join(project, ADDON_FOLDER))) return;
-  throw new Fault({ code: "no-addon", message: `${project} has no addon.`, hint: "Run `godot-cli install-plugin`." });
 }
 
 function requireId(id: string, remedy: string): void {

@@ -1,4 +1,4 @@
-import { existsSync, readdirSync } from "node:fs";
+import { readdirSync, statSync } from "node:fs";
 import { dirname } from "node:path";
 import { localServer } from "../agents/local-server.ts";
 import { asAgent } from "../agents/probe.ts";
@@ -47,7 +47,8 @@ async function ensureGodot(dotnet: boolean, options: InitOptions): Promise<void>
 /** Takes a project, or an empty folder, to a working agent. Each step's verdict is returned, and it is safe to repeat. */
 export async function initProject(path = ".", options: InitOptions = {}): Promise<Check[]> {
   const { editorPath, progress } = options;
-  const isNew = !existsSync(path) || readdirSync(path).every((name) => BOILERPLATE.test(name));
+  const found = statSync(path, { throwIfNoEntry: false });
+  const isNew = !found || (found.isDirectory() && readdirSync(path).every((name) => BOILERPLATE.test(name)));
   await ensureGodot(!isNew && (await usesDotnet(findProject(path))), options);
   if (isNew) await createProject(path);
   const project = findProject(path);

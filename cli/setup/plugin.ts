@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { readdir } from "node:fs/promises";
 import { join } from "node:path";
 import { Fault } from "../../rql/fault.ts";
@@ -39,6 +40,11 @@ export async function addonSource(root: string = packagePath()): Promise<FolderS
   if (version && files?.has("link/host.gd")) return { folder: ADDON_FOLDER, files, version };
   const hint = `Name a folder or zip that holds ${ADDON_FOLDER}, or that folder itself.`;
   throw new Fault({ code: "invalid-source", message: "The source does not hold this addon.", hint });
+}
+
+export function requireAddon(project: string): void {
+  if (existsSync(join(project, ADDON_FOLDER))) return;
+  throw new Fault({ code: "no-addon", message: `${project} has no addon.`, hint: "Run `godot-cli install-plugin`." });
 }
 
 /** Copies the addon into a project and enables it. Safe to repeat. */

@@ -2,12 +2,11 @@ import { existsSync } from "node:fs";
 import { readdir } from "node:fs/promises";
 import { join } from "node:path";
 import { version } from "../../relay/version.ts";
-import { Fault } from "../../rql/fault.ts";
 import { installFolders, type FolderChange, type FolderSource, type ForceOption } from "../installer/folder.ts";
 import { readFiles, readManifest } from "../installer/manifest.ts";
 import { packagePath } from "../package.ts";
-import { ADDON_FOLDER, EXTENSIONS_FOLDER } from "../project/places.ts";
-import { addonSource } from "./plugin.ts";
+import { EXTENSIONS_FOLDER } from "../project/places.ts";
+import { addonSource, requireAddon } from "./plugin.ts";
 
 /** One of this package's extensions, ready for `installFolders`. */
 export async function extensionSource(id: string): Promise<FolderSource> {
@@ -28,8 +27,6 @@ export async function currentSources(project: string): Promise<FolderSource[]> {
 
 /** Brings the addon and the bundled extensions in a project to this package's version, all of them or none. */
 export async function updateProject(project: string, options: ForceOption = {}): Promise<FolderChange[]> {
-  if (!existsSync(join(project, ADDON_FOLDER))) {
-    throw new Fault({ code: "no-addon", message: `${project} has no addon.`, hint: "Run `godot-cli install-plugin`." });
-  }
+  requireAddon(project);
   return installFolders(project, await currentSources(project), options);
 }

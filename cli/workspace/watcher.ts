@@ -1,8 +1,8 @@
 /** Notes which of a project's files change, so that its editor need not look at them all before each call. */
 import { randomUUID } from "node:crypto";
-import { type FSWatcher, readdirSync, realpathSync, statfsSync, statSync, watch } from "node:fs";
+import { type FSWatcher, lstatSync, readdirSync, realpathSync, statfsSync, statSync, watch } from "node:fs";
 import { rm, writeFile } from "node:fs/promises";
-import { basename, join, posix } from "node:path";
+import { basename, dirname, join, posix } from "node:path";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import type { DiskChanges } from "../../relay/project/disk.ts";
 
@@ -60,28 +60,45 @@ export class ProjectWatcher {
   #watch(folder: string, inside: string[]): void {
     const path = join(this.#project, folder);
     try {
-      if (!statSync(path, { throwIfNoEntry: false })?.isDirectory()) return;
+      const isLink = lstatSync(path).isSymbolicLink();
+      if (!statSync(path).isDirectory()) return isLink ? this.#watchLinkedFile(folder) : undefined;
       const real = realpathSync.native(path);
       if (inside.some((outer) => join(outer, "/").startsWith(join(real, "/")))) return;
       const below = [...inside, real];
-      const watcher = watch(path, { recursive: this.#recursive, persistent: false }, (event, name) => {
-        if (name === null) return this.close();
-        const changed = posix.join(folder, this.#recursive ? name.replaceAll("\\", "/") : name);
-        if (!this.#note(changed) || event !== "rename" || this.#recursive) return;
-        const [again, above] = name === ".gdignore" ? [folder, inside] : [changed, below];
-        if (this.#watchers.has(again)) this.#unwatch(again);
-        this.#watch(again, above);
-        if (this.#unwatchable) this.close();
-      });
-      this.#watchers.set(folder, watcher.on("error", this.close.bind(this)));
-      const entries = this.#recursive ? [] : readdirSync(path, { withFileTypes: true });
+      // A watch of a whole tree covers the folders in it, but does not follow links.
+      if (!this.#recursive || isLink || !folder)
+        this.#listen(folder, real, this.#recursive, (event, name) => {
+          const changed = posix.join(folder, this.#recursive ? name.replaceAll("\\", "/") : name);
+          if (!this.#note(changed) || event !== "rename") return;
+          const [again, above] = name === ".gdignore" ? [folder, inside] : [changed, below];
+          if (this.#watchers.has(again)) this.#unwatch(again);
+          this.#watch(again, above);
+          if (this.#unwatchable) this.close();
+        });
+      const entries = readdirSync(path, { withFileTypes: true });
       if (folder && entries.some(({ name }) => name === ".gdignore")) return;
       for (const entry of entries)
         if (!entry.isFile() && !entry.name.startsWith(".")) this.#watch(posix.join(folder, entry.name), below);
     } catch (error) {
       // The editor cannot see into such a folder either. Any other error is the system's limit on watches.
-      this.#unwatchable ||= !["ENOENT", "EACCES", "ELOOP"].includes((error as NodeJS.ErrnoException).code ?? "");
+      this.#unwatchable ||= !["ENOENT", "ENOTDIR", "EACCES", "ELOOP"].includes(
+        (error as NodeJS.ErrnoException).code ?? "",
+      );
     }
+  }
+
+  /** In the real file's folder, since a save may put a new file in its place. */
+  #watchLinkedFile(link: string): void {
+    const real = realpathSync.native(join(this.#project, link));
+    this.#listen(link, dirname(real), false, (_, name) => name === basename(real) && this.#note(link));
+  }
+
+  #listen(key: string, path: string, recursive: boolean, listener: (event: string, name: string) => void): void {
+    const watcher = watch(path, { recursive, persistent: false }, (event, name) =>
+      name === null ? this.close() : listener(event, name),
+    );
+    this.#watchers.get(key)?.close();
+    this.#watchers.set(key, watcher.on("error", this.close.bind(this)));
   }
 
   #unwatch(top: string): void {

@@ -29,6 +29,7 @@ export const FUZZ_FRAMES = 3600;
 const NAME = "fuzz";
 const LONGEST_MOVE = 20;
 const MOVE_SECONDS = 20;
+const PLACED_ERROR = /^res:\/\/.*?: error: /m;
 const MENU_ACTIONS = ["ui_accept", "ui_cancel", "ui_left", "ui_right", "ui_up", "ui_down"];
 const LOOK = `game.actions; game.size;
   ui | where node.focus_mode != 0 and not disabled | select x=rect.position.x + rect.size.x / 2, y=rect.position.y + rect.size.y / 2`;
@@ -56,10 +57,11 @@ export async function fuzzGame(context: ToolContext, options: FuzzOptions): Prom
     }
   } catch (error) {
     const { code, message, detail } = toFault(error);
-    if (code === "game-quit")
+    // A game that is gone makes no report, so the errors of its last frames are in its last words.
+    if (code === "game-quit" && !trouble && !PLACED_ERROR.test(detail ?? ""))
       return { text: `No errors; the game quit within ${played} frames.`, data: { frames: played } };
-    if (code !== "game-crashed" && code !== "game-hung") throw error;
-    trouble = [message, detail].filter(Boolean).join("\n");
+    if (!["game-quit", "game-crashed", "game-hung"].includes(code)) throw error;
+    trouble ??= [message, detail].filter(Boolean).join("\n");
   } finally {
     await stopGames(context, NAME).catch(() => {});
   }

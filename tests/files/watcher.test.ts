@@ -43,6 +43,18 @@ test("follows folders that are made, moved and linked in a circle", async () => 
   expect(await next()).toEqual(["res://c/b/x.gd"]);
 });
 
+test("follows a linked file, also when a save replaces it", async () => {
+  const { at, next } = await watching();
+  writeFileSync(at(".godot/real.gd"), "");
+  symlinkSync(at(".godot/real.gd"), at("a/link.gd"));
+  await next();
+  for (const text of ["one", "two"]) {
+    writeFileSync(at(".godot/draft"), text);
+    renameSync(at(".godot/draft"), at(".godot/real.gd"));
+    expect(await next()).toEqual(["res://a/link.gd"]);
+  }
+});
+
 test("admits that it has lost track after a flood", async () => {
   const { at, next } = await watching();
   for (let file = 0; file < 10_001; file++) writeFileSync(at(`a/${file}`), "");

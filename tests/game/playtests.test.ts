@@ -26,6 +26,12 @@ func _input(event):
 	if event.is_action_pressed("move_right"): armed = randf() < 0.5
 	if armed and event.is_action_pressed("jump"): [][randi() % 2]`;
 
+const dying = `func _physics_process(_delta):
+	print("godot-cli game over")
+	if Engine.get_physics_frames() == 5:
+		get_tree().quit()
+		[][randi() % 2]`;
+
 const test = testIn({
   addon: false,
   env: { DISPLAY: "", WAYLAND_DISPLAY: "" },
@@ -33,6 +39,7 @@ const test = testIn({
     ...gameFiles("sample"),
     ...scriptedScene("watched", person),
     ...scriptedScene("trap", trap),
+    ...scriptedScene("dying", dying),
     "plays/coin.play.rql":
       '\uFEFF# scene: res://level.tscn\r\ngame | call Hold("move_right");\r\n# ---\r\nwait godot.find("Score").coins == 1;\r\n',
     "plays/wrong.play.rql": '# It never starts.\nstep 2;\n# ---\n\nassert game.scene == "res://level.tscn"',
@@ -63,6 +70,11 @@ test("random input finds an error, and its script reproduces it", async ({ cli, 
   expect((await cli(["fuzz", "--out", "plays/found"])).stderr).toContain("exists and was kept");
   expect((await cli(["fuzz", "--frames", "300", "--out", "plays/none"])).stdout).toContain("No errors in 300 frames");
   expect(existsSync(project.file("plays/none.play.rql"))).toBe(false);
+});
+
+test("random input reports an error in the frame that the game quits", async ({ cli }) => {
+  const { code, stderr } = await cli(["fuzz", "--scene", "dying.tscn"]);
+  expect([code, stderr]).toEqual([8, expect.stringContaining("res://dying.gd:6")]);
 });
 
 test("a recording replays to the frame", async ({ cli, project }) => {

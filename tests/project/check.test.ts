@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { beforeAll, describe, expect, onTestFinished, test } from "vitest";
@@ -98,6 +98,11 @@ test("each kind of fault is named once, at its line", async () => {
       "broken.gd": "extends Node\nfunc f():\n\tnope()\n",
       "bad.gdshader": "shader_type spatial;\nvoid fragment() {\n ALBEDO = nope;\n}\n",
       "include.gdshader": 'shader_type spatial;\n#include "gone.gdshaderinc"\n',
+      "bad.tres": '[gd_resource type="Shader" format=3]\n[resource]\ncode = "shader_type sky; void sky() { no; }"\n',
+      "built.tscn": scene(
+        '[sub_resource type="GDScript" id="s"]\nscript/source = "func f():\n\tvar unused = 1\n"',
+        '[node name="A" type="Node"]\nmetadata/code = SubResource("s")',
+      ),
       "junk.png": "not a picture",
       "missing.tscn": scene(
         uses("Texture2D", "gone.png"),
@@ -125,6 +130,7 @@ test("each kind of fault is named once, at its line", async () => {
   expect(errors.map(({ file, line, code }) => [file.slice(6), line, code].filter(Boolean).join(" "))).toEqual([
     "junk.png import-failed",
     "bad.gdshader 3",
+    "bad.tres 1",
     "broken.gd 3",
     "cut.tscn 4",
     "include.gdshader 2",
@@ -135,6 +141,9 @@ test("each kind of fault is named once, at its line", async () => {
     "wired.tscn 9 missing-signal",
     "wired.tscn 10 missing-node",
   ]);
+  expect(data.diagnostics).toContainEqual(
+    expect.objectContaining({ file: "res://built.tscn::s", code: "UNUSED_VARIABLE" }),
+  );
   expect(exitCode).toBe(6);
   // Godot itself is silent about an asset that failed before.
   rmSync(join(project, ".godot/godot_mcp/import.json"));
@@ -174,7 +183,7 @@ test("no message can break out of its GitHub annotation", () => {
   fc.assert(survives, { seed: 1 });
 });
 
-test("what plays without an error passes: an autoload by id, scripts in a circle, a shader's helper", async () => {
+test("what plays without an error passes: an autoload by id, scripts in a circle, a renamed node, odd files", async () => {
   const project = bareProject(
     {
       "world.gd": 'extends Node\nclass Item:\n\tvar n := 1\nvar card := preload("res://card.tscn")\n',
@@ -184,11 +193,21 @@ test("what plays without an error passes: an autoload by id, scripts in a circle
         "extends Node\nvar item: World.Item\nvar heir: Heir\nfunc f():\n\tprint(Heir.new().x, World.Item.new())\n",
       "base.gd": "class_name Base\nextends RefCounted\nfunc make():\n\treturn World.card.instantiate()\n",
       "heir.gd": "class_name Heir\nextends Base\nvar x := 1\n",
+      "inner.tscn": scene('[node name="I" type="Node"]', '[node name="New" type="Timer" parent="." unique_id=2]'),
+      "outer.tscn": scene(
+        uses("PackedScene", "inner.tscn"),
+        '[node name="O" type="Node"]',
+        '[node name="I" parent="." unique_id=7 instance=ExtResource("1")]',
+        '[node name="Kid" type="Node" parent="I/Old" parent_id_path=PackedInt32Array(7, 2)]',
+        '[connection signal="timeout" from="I/Old" to="." method="queue_free" from_uid_path=PackedInt32Array(7, 2)]',
+      ),
       "blur.gdshader":
         "shader_type canvas_item;\nvec4 at(sampler2D t, vec2 p) { return texture(t, p); }\nvoid fragment() { COLOR = at(TEXTURE, UV); }\n",
     },
     '\n[autoload]\n\nWorld="*uid://bworldworld1"\n',
   );
+  symlinkSync("loop", join(project, "loop"));
+  if (process.platform === "linux") writeFileSync(Buffer.concat([Buffer.from(`${project}/`), Buffer.of(0xe9)]), "");
   expect((await run(project, ["check"])).data.diagnostics).toEqual([]);
   expect(await judgeIn(project)({ path: "res://base.gd" })).toEqual([]);
 });

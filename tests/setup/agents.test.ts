@@ -147,6 +147,20 @@ describe("a user's config", () => {
     expect(lstatSync(join(home, ".junie/mcp/mcp.json")).isSymbolicLink()).toBe(true);
   });
 
+  test("removing the last entry empties a linked file", async () => {
+    const { project, options } = world({ "shared.json": "{}" });
+    symlinkSync(join(project, "shared.json"), join(project, ".mcp.json"));
+    for (const remove of [false, true]) await setupMcp("claude-code", project, { ...options, remove });
+    expect(JSON.parse(read(project, ".mcp.json"))).toEqual({ mcpServers: {} });
+  });
+
+  test("a Godot that is gone is no longer named", async () => {
+    const entry = { ...stdio, env: { GODOT_BIN: "/no/such/godot", MINE: "1" } };
+    const { project, options } = world({ ".mcp.json": JSON.stringify({ mcpServers: { "godot-cli": entry } }) });
+    await setupMcp("claude-code", project, options);
+    expect(JSON.parse(read(project, ".mcp.json")).mcpServers["godot-cli"].env).toEqual({ MINE: "1" });
+  });
+
   test("adding or removing a property keeps all other values and comments", () => {
     const gap = fc.constantFrom("", " ", "\n  ", "\r\n\t", " /* note, */ ", " // note }\n");
     const member = fc.tuple(gap, gap, gap);

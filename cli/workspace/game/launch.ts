@@ -40,7 +40,8 @@ interface GameSetup extends Pick<LaunchOptions, "name" | "pace">, Omit<Randomnes
   strict: boolean;
 }
 
-const MARK = "godot-cli game ";
+/** A line of addon/game/launcher.gd. */
+const TOLD = /^godot-cli game (\["\w+",.*\])$/s;
 /** What a standard build logs for a script that is in C#. */
 const UNLOADED_CSHARP = /^ERROR: No loader found for resource: (res:\/\/.*\.cs) /;
 const BOOT_MS = 120_000;
@@ -102,13 +103,14 @@ export async function launchGame(
   const boot = new Promise<Fault | undefined>((resolve) => (attached = resolve));
   void held?.then(() => attached());
   const onLine = (line: string): void => {
-    if (!line.startsWith(MARK)) {
+    const told = TOLD.exec(line)?.[1];
+    if (!told) {
       const csharp = UNLOADED_CSHARP.exec(line)?.[1];
       if (csharp) attached(needsDotnet("Running the game", `it loads ${csharp}`));
       if (output.push(line) > 2 * KEPT_LINES) output.splice(0, KEPT_LINES);
       return;
     }
-    const [topic, data] = JSON.parse(line.slice(MARK.length)) as [string, unknown];
+    const [topic, data] = JSON.parse(told) as [string, unknown];
     if (topic === "entered") earlyErrors = projectErrors(output);
     if (topic === "attached") attached();
     if (topic === "refused") attached(new Fault({ code: "unreachable", message: String(data) }));

@@ -1,5 +1,4 @@
-import { readFileSync } from "node:fs";
-import { diskPath, isInAddons, projectFiles } from "../../project/files.ts";
+import { isInAddons, projectFiles, projectText } from "../../project/files.ts";
 
 /** What addon/game/seeder.gd has to do for a project, and what it cannot. */
 export interface Randomness {
@@ -20,7 +19,7 @@ export interface Survey extends Randomness {
 export function surveyScripts(project: string): Survey {
   const found: Survey = { reseeds: false, generators: false, leaks: [], readsArguments: false };
   for (const file of projectFiles(project).filter((file) => file.endsWith(".gd") && !isInAddons(file))) {
-    const source = readFileSync(diskPath(project, file), "utf8");
+    const source = projectText(project, file);
     found.readsArguments ||= source.includes("get_cmdline_args");
     found.generators ||= source.includes("RandomNumberGenerator");
     for (const { 1: dot, index } of source.matchAll(/^[^#\n]*?(\.?)\brandomize\(\)/gm)) {

@@ -75,7 +75,8 @@ const CONSEQUENCE =
 /** Keeps each cause once, drops its echoes, and leaves other files' warnings to those files. */
 function tidy(found: Diagnostic[], files: string[]): Diagnostic[] {
   const asked = new Set(files);
-  const all = found.map(normalise).filter((entry) => isError(entry) || asked.has(entry.file!));
+  // A built-in script is named `scene::id`.
+  const all = found.map(normalise).filter((entry) => isError(entry) || asked.has(entry.file!.split("::")[0]!));
   const causes = all.filter(({ message }) => !CONSEQUENCE.test(message));
   const kept = causes.some(isError) ? causes : all;
   return uniqueDiagnostics(kept).sort((a, b) => a.file!.localeCompare(b.file!) || (a.line ?? 0) - (b.line ?? 0));

@@ -3,8 +3,8 @@ import { readFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { Fault } from "../../../rql/fault.ts";
 import type { Godot } from "../../godot/find.ts";
+import { templatesFolder } from "../../godot/locations.ts";
 import { diskPath } from "../../project/files.ts";
-import { userFolders } from "../../system/machine.ts";
 
 /** A preset's string settings, its options included. */
 export type Preset = Record<string, string | undefined>;
@@ -47,14 +47,17 @@ export function requireTemplates(project: string, preset: Preset, godot: Godot, 
   }
   // A Gradle build takes its template from the project.
   if (preset.platform === "Android" && existsSync(join(project, "android"))) return;
+  // A sandboxed editor has folders of its own.
+  if (/\/(flatpak|snap)\//.test(godot.path)) return;
   const folders = templateFolders(godot);
   if (!folders.some(existsSync)) throw noTemplates(`Expected them in ${folders[0]}`);
 }
 
 function templateFolders({ path, version }: Godot): string[] {
   const release = /^[\d.]+\.[a-z]+\d*(\.mono)?(\.double)?/.exec(version)?.[0] ?? version;
-  const data = join(userFolders().data, process.platform === "linux" ? "godot" : "Godot");
   // A self-contained editor, such as Steam's, keeps its data beside the executable, or beside the .app.
-  const selfContained = [dirname(path), join(path, "../../../..")].map((folder) => join(folder, "editor_data"));
-  return [data, ...selfContained].map((folder) => join(folder, "export_templates", release));
+  const selfContained = [dirname(path), join(path, "../../../..")].map((folder) =>
+    join(folder, "editor_data/export_templates"),
+  );
+  return [templatesFolder(), ...selfContained].map((folder) => join(folder, release));
 }

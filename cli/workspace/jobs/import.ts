@@ -7,7 +7,7 @@ import type { Diagnostic } from "../../../relay/reports/diagnostic.ts";
 import { presentEditors } from "../../godot/editor.ts";
 import { parseGodotLog } from "../../godot/log.ts";
 import { crashed, godotFor, type Job, SECOND_EDITOR_ARGS, startGodot, withScratch } from "../../godot/run.ts";
-import { diskPath, projectFiles } from "../../project/files.ts";
+import { diskPath, ifReadable, projectFiles, projectText } from "../../project/files.ts";
 import { CLASS_CACHE, statePath, UID_CACHE } from "../../project/places.ts";
 import { withLock } from "../../system/lock.ts";
 
@@ -116,7 +116,7 @@ function importedAssets(project: string, files: string[]): { file: string; setti
   const present = new Set(files);
   return files
     .filter((file) => present.has(`${file}.import`))
-    .map((file) => ({ file, settings: readFileSync(diskPath(project, `${file}.import`), "utf8") }));
+    .map((file) => ({ file, settings: projectText(project, `${file}.import`) }));
 }
 
 /** Hashes what an import depends on: the person's files alone, and those together with what Godot made of them. */
@@ -125,7 +125,7 @@ function survey(project: string, version: string): { sources: string; whole: str
   const files = projectFiles(project);
   for (const file of files) {
     const hash = /\.(import|uid|translation)$|^res:\/\/project\.godot$/.test(file) ? made : sources;
-    hash.update(`${file}\0${importedPart(diskPath(project, file))}\0`);
+    hash.update(`${file}\0${ifReadable(() => importedPart(diskPath(project, file)))}\0`);
   }
   const outputs = importedAssets(project, files).flatMap(
     ({ settings }) => settings.match(/res:\/\/\.godot\/[^"]+/g) ?? [],

@@ -1,13 +1,12 @@
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { posix } from "node:path";
 import { stripVTControlCharacters } from "node:util";
 import { type Diagnostic, diagnosticText, isError } from "../../../relay/reports/diagnostic.ts";
 import type { TestCase } from "../../../relay/reports/methods.ts";
-import { plain } from "../../../relay/text.ts";
 import { Fault } from "../../../rql/fault.ts";
 import { GodotLog } from "../../godot/log.ts";
 import { type Job, startGodot, withScratch } from "../../godot/run.ts";
-import { diskPath, isInAddons } from "../../project/files.ts";
+import { diskPath, isInAddons, projectText } from "../../project/files.ts";
 import { loadFiles } from "../jobs/diagnose.ts";
 
 /** A GDScript test framework with a command-line script that writes JUnit. */
@@ -21,10 +20,6 @@ export interface Framework {
   read(scratch: string): Promise<TestCase[] | undefined>;
 }
 
-export function readScript(project: string, file: string): string {
-  return plain(readFileSync(diskPath(project, file), "utf8"));
-}
-
 export function testNames(source: string): string[] {
   return [...source.matchAll(/^\s*func\s+(test[\p{L}\p{N}_]*)/gmu)].map(([, name]) => name!);
 }
@@ -34,7 +29,7 @@ export function scriptsExtending(project: string, files: string[], bases: string
   const scripts = files
     .filter((file) => file.endsWith(".gd"))
     .map((file) => {
-      const source = readScript(project, file);
+      const source = projectText(project, file);
       const [, path, name] = /^(?:(?:@|class_name)[^#\n]*\s)?extends\s+(?:["']([^"']+)["']|(\w+))/m.exec(source) ?? [];
       const relative = path && !path.includes("://") && `res://${posix.join(file.slice(6), "..", path)}`;
       return { file, name: /^(?:@[^#\n]*\s)?class_name\s+(\w+)/m.exec(source)?.[1], base: relative || path || name };

@@ -1,6 +1,6 @@
 import { join, posix } from "node:path";
-import { resPath } from "../../project/files.ts";
-import { readScript, runFramework, scriptsExtending, testNames } from "./framework.ts";
+import { projectText, resPath } from "../../project/files.ts";
+import { runFramework, scriptsExtending, testNames } from "./framework.ts";
 import { readJunit } from "./junit.ts";
 import type { TestRunner } from "./runner.ts";
 
@@ -9,11 +9,11 @@ export const gdUnit4: TestRunner = {
 
   discover: (project, files) =>
     scriptsExtending(project, files, ["GdUnitTestSuite", "res://addons/gdUnit4/src/GdUnitTestSuite.gd"]).filter(
-      (file) => testNames(readScript(project, file)).length > 0,
+      (file) => testNames(projectText(project, file)).length > 0,
     ),
 
   async run(job, files, filter = "") {
-    const names = (file: string): string[] => testNames(readScript(job.project, file));
+    const names = (file: string): string[] => testNames(projectText(job.project, file));
     const matching = files.filter((file) => names(file).some((name) => name.includes(filter)));
     if (matching.length === 0) return [];
     // gdUnit4 can leave tests out by name, but not pick them.

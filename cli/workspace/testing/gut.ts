@@ -4,8 +4,8 @@ import { join, posix } from "node:path";
 import { parse, type ParseError } from "jsonc-parser";
 import type { TestCase } from "../../../relay/reports/methods.ts";
 import { Fault } from "../../../rql/fault.ts";
-import { resPath } from "../../project/files.ts";
-import { readScript, runFramework, scriptsExtending, testNames } from "./framework.ts";
+import { projectText, resPath } from "../../project/files.ts";
+import { runFramework, scriptsExtending, testNames } from "./framework.ts";
 import { type JunitCase, readJunit } from "./junit.ts";
 import type { TestRunner } from "./runner.ts";
 
@@ -20,7 +20,7 @@ interface GutConfig {
 function readConfig(project: string): GutConfig {
   if (!existsSync(join(project, ".gutconfig.json"))) return {};
   const errors: ParseError[] = [];
-  const config = parse(readScript(project, ".gutconfig.json"), errors, { allowTrailingComma: true });
+  const config = parse(projectText(project, ".gutconfig.json"), errors, { allowTrailingComma: true });
   if (errors.length === 0) return config;
   throw new Fault({
     code: "invalid-config",
@@ -55,7 +55,7 @@ export const gut: TestRunner = {
     const isNamed = (file: string): boolean => posix.basename(file).startsWith(prefix) && file.endsWith(suffix);
     if (dirs.length + tests.length === 0) {
       const scripts = scriptsExtending(project, files, ["GutTest", "res://addons/gut/test.gd"]);
-      return scripts.filter((file) => isNamed(file) || testNames(readScript(project, file)).length > 0);
+      return scripts.filter((file) => isNamed(file) || testNames(projectText(project, file)).length > 0);
     }
     const isIn = (file: string, dir: string): boolean =>
       include_subdirs ? inner(file).startsWith(inner(dir)) : inner(posix.dirname(inner(file))) === inner(dir);
