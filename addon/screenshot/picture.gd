@@ -5,15 +5,17 @@ const Fault := preload("../core/fault.gd")
 const McpLabels := preload("labels.gd")
 
 ## The longest side unless the caller names a size. A model pays by the pixel, and sees little more beyond this.
-const LONGEST_SIDE := 1024
+const USUAL_SIDE := 1024
+## Model APIs refuse larger images in a conversation that has many.
+const LONGEST_SIDE := 2000
 
 
-## [param size] scaled to fit [param width] and [param height], where 0 means no limit. With neither, it shrinks to
-## [constant LONGEST_SIDE].
+## [param size] scaled to fit [param width] and [param height], where 0 means [constant LONGEST_SIDE]. With neither,
+## it shrinks to [constant USUAL_SIDE].
 static func fit(size: Vector2, width := 0, height := 0) -> Vector2i:
-	var scale := minf(width / size.x if width else INF, height / size.y if height else INF)
+	var scale := minf((width if width else LONGEST_SIDE) / size.x, (height if height else LONGEST_SIDE) / size.y)
 	if not width and not height:
-		scale = minf(1.0, LONGEST_SIDE / maxf(size.x, size.y))
+		scale = minf(1.0, USUAL_SIDE / maxf(size.x, size.y))
 	return Vector2i((size * scale).round()).maxi(1)
 
 

@@ -78,7 +78,8 @@ static func _setting(setting: String) -> Variant:
 
 func _through_camera(camera: Node) -> Dictionary:
 	size = _size_for(_game_size)
-	size_2d_override = Picture.fit(size, 0, _game_size.y) if _width and _height else _game_size
+	var reshaped := Vector2i(roundi(size.aspect() * _game_size.y), _game_size.y)
+	size_2d_override = reshaped if _width and _height else _game_size
 	size_2d_override_stretch = true
 	msaa_3d = _setting("rendering/anti_aliasing/quality/msaa_3d")
 	if camera == null and is_3d(_scene) and get_camera_3d() == null:

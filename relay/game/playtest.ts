@@ -1,7 +1,7 @@
+/** The text of a `*.play.rql` file: game-play statements under a head of `# key: value` comments. */
 import { z } from "zod";
 import { Fault } from "../../rql/fault.ts";
 import { limits } from "../../rql/limits.ts";
-/** The text of a `*.play.rql` file: game-play statements under a head of `# key: value` comments. */
 import { plain } from "../text.ts";
 
 export const PLAYTEST_ENDING = ".play.rql";
@@ -22,14 +22,22 @@ const headSchema = z.object({
 
 export type PlaytestHead = z.output<typeof headSchema>;
 
-export interface Playtest extends PlaytestHead {
-  /** Each request, after as many empty lines as precede it, so that errors name the file's lines. */
-  parts: string[];
+/** One request. */
+export interface Part {
+  script: string;
+  /** The file's line on which it starts, from 1. */
+  line: number;
 }
+
+export interface Playtest extends PlaytestHead {
+  parts: Part[];
+}
+
+const isCode = (line: string): boolean => !/^\s*(#|$)/.test(line);
 
 export function parsePlaytest(file: string): Playtest {
   const lines = plain(file).split("\n");
-  const end = lines.findIndex((line) => !/^\s*(#|$)/.test(line));
+  const end = lines.findIndex(isCode);
   const settings = (end < 0 ? lines : lines.slice(0, end)).flatMap((line) => {
     const [, key, value] = /^\s*#\s*(\w+):(.*)$/.exec(line) ?? [];
     return key ? [[key, value!.trim()]] : [];
@@ -39,12 +47,14 @@ export function parsePlaytest(file: string): Playtest {
     const { path, message } = head.error.issues[0]!;
     throw new Fault({ code: "invalid-value", message: `The "# ${String(path[0])}:" line is not valid. ${message}.` });
   }
-  const parts: string[][] = [[]];
-  for (const [at, line] of lines.entries()) {
-    if (line.trim() === BREAK) parts.push(["\n".repeat(at)]);
-    else parts.at(-1)!.push(line);
-  }
-  return { ...head.data, parts: parts.map((part) => part.join("\n")) };
+  if (end < 0) throw new Fault({ code: "invalid-value", message: "The playtest has no statements." });
+
+  const starts = [0, ...lines.flatMap((line, at) => (line.trim() === BREAK ? [at + 1] : []))];
+  const parts = starts.flatMap((start, index) => {
+    const own = lines.slice(start, starts[index + 1]);
+    return own.some(isCode) ? [{ script: own.join("\n"), line: start + 1 }] : [];
+  });
+  return { ...head.data, parts };
 }
 
 /** `lines` are whole statements, without their last semicolon. */
@@ -53,7 +63,7 @@ export function playtestText(title: string, head: PlaytestHead, lines: string[])
   const text = [`# ${title.replaceAll(/\s+/g, " ")}`, ...settings.map(([key, value]) => `# ${key}: ${value}`)];
   let length = 0;
   for (const line of lines) {
-    if ((length += line.length) > PART_LENGTH) {
+    if ((length += line.length + ";\n".length) > PART_LENGTH) {
       text.push(BREAK);
       length = line.length;
     }

@@ -17,7 +17,7 @@ export interface Snippet {
 
 type Statement = Line[];
 
-const DEFINITION = /^(func \S+ \(|static|class|const|enum|signal|@)/;
+const DEFINITION = /^(func \S+ \(|(static|class|const|enum|signal) |@)/;
 const NOT_A_VALUE = /^(var|if|elif|else|for|while|match|return|pass|break|continue|assert|breakpoint)$/;
 const ASSIGNMENT = /^(\*\*|<<|>>|[-+*/%&|^])?=$/;
 /** Names that can stand before a dot but are no value. */

@@ -132,7 +132,7 @@ test("a second conflict on a file keeps the copy of the first", async ({ mcp, pr
 const material = '[gd_resource type="StandardMaterial3D" format=3]\n\n[resource]\n';
 const move = (from, to) => `editor | call MoveResource("${from}", "${to}")`;
 
-test("a move rewrites a script's relative text only where it is a whole path", async ({ mcp, project }) => {
+test("a move rewrites a relative text only where it is a whole path", async ({ mcp, project }) => {
   const script = (top, near) => `extends Node
 const A = preload("${near}")
 func f():
@@ -142,7 +142,9 @@ func f():
   project.write({ "slot.json": "{}", "slots.gd": script("slot.json", "slot.json") });
   expect(await mcp.mutate(move("slots.gd", "code/slots.gd"))).toContain('the text "slot.json"');
   expect(project.read("code/slots.gd")).toBe(script("slot.json", "../slot.json"));
+  project.write({ "index.json": '["slot.json"]' });
   await mcp.mutate(move("slot.json", "data/new.json"));
+  expect(project.read("index.json")).toBe('["slot.json"]');
   expect(project.read("code/slots.gd")).toBe(script("data/new.json", "../data/new.json"));
 });
 

@@ -4,6 +4,7 @@ import { PNG } from "pngjs";
 import { difference } from "../../cli/workspace/game/baseline.ts";
 import { recordedLines } from "../../cli/workspace/game/record.ts";
 import { parsePlaytest, playtestText } from "../../relay/game/playtest.ts";
+import { limits } from "../../rql/limits.ts";
 import { parse } from "../../rql/parse/parse.ts";
 import { expect, testIn } from "../support/fixtures.ts";
 import { gameFiles, scriptedScene } from "./support.ts";
@@ -98,10 +99,17 @@ test("a written playtest reads back with all of its frames", () => {
     );
     const { parts, ...head } = parsePlaytest(playtestText("A\ntitle", { seed }, lines));
     expect(head).toEqual({ format: "1", seed });
-    const steps = parts.flatMap(parse).flatMap((one: any) => (one.kind === "step" ? [one.frames.value] : []));
+    const steps = parts
+      .flatMap(({ script }) => parse(script))
+      .flatMap((one: any) => (one.kind === "step" ? [one.frames.value] : []));
     expect(steps.reduce((sum, frames) => sum + frames)).toBe(59);
   });
   fc.assert(property, { seed: 1, numRuns: 15 });
+});
+
+test("each request of a long playtest is within the limits", () => {
+  const { parts } = parsePlaytest(`${playtestText("Long", {}, Array(50_000).fill("step 1"))}# ---\n`);
+  expect(parts.filter(({ script }) => script.length > limits.queryLength || !script.includes("step"))).toEqual([]);
 });
 
 test("a changed pixel counts unless it is masked or within the threshold", () => {

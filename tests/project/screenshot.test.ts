@@ -130,6 +130,7 @@ describe.for(["headless", "rendering"])("a %s editor", (kind) => {
     expect(find(ahead, "green").y).toBeLessThan(0.3);
     const behind = await shoot(screenshotCamera, { nodeRef: "Behind", width: 200, height: 200 });
     expect([behind.png.width, behind.png.height]).toEqual([200, 200]);
+    expect((await shoot(screenshotCamera, { height: 1200 })).text).toContain("2000x1125");
     expect(find(behind, "blue").x).toBeGreaterThan(0.55);
   });
 

@@ -2,6 +2,7 @@
 export const answers = [
   ["EditorInterface.get_edited_scene_root().name", "Main"],
   ["var a = 1; a + 1", "2"],
+  ["var classes = [1]\nvar static_body = 0\nstatic_body += 2\nclasses.size() + static_body", "3"],
   ['print("a ", 1)', "a 1"],
   ['print("before")\nVector3(1, 2, 3)', "before\n(1, 2, 3)"],
   ["\uFEFF  var n := 0\r\n  for i in 4:\r\n      if i % 2: n += i\r\n      else:\r\n          n -= 1 # c\r\n  n", "2"],

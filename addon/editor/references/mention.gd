@@ -10,6 +10,8 @@ const _RESOURCES: Array[String] = ["tscn", "tres", "import"]
 const _BINARY := BinaryResource.EXTENSIONS
 const _C_LIKE: Array[String] = ["cs", "gdshader", "gdshaderinc"]
 const _DATA: Array[String] = ["godot", "cfg", "json", "gltf", "gdextension", "dtl", "dch", "fnt"]
+## The formats that take a relative path from their own folder.
+const _PLACED: Array[String] = ["gltf", "gdextension", "fnt"]
 const _QUOTED := r'"((?:[^"\\\n]++|\\.)*+)"' + r"|'((?:[^'\\\n]++|\\.)*+)'"
 const _LOADER := r"(\b(?:preload|load|icon|Load(?:<\w+>)?|FileAccess\.\w+)\s*\(\s*|\bextends\s+|#include\s+)?"
 ## A path within a longer text: quoted there, or in BBCode.
@@ -39,7 +41,7 @@ var is_lazy := false
 ## Whether Godot takes it from the project's root if it is relative, as `load` and FileAccess do.
 var is_from_root := false
 var names_class := false
-## Whether it is a script's relative text that no loader takes. It may be the end of any path, or no path at all.
+## Whether it is a relative text that nothing is known to load. It may be the end of any path, or no path at all.
 var is_guess := false
 
 
@@ -58,7 +60,7 @@ static func all_in(path: String, content: Variant = null) -> Array[FileMention]:
 				_find_in_model(path.get_basename(), found)
 		elif content:
 			var pattern := _in_gdscript if extension == "gd" else _in_c if extension in _C_LIKE else _in_data
-			_find_in_source(content, pattern, found)
+			_find_in_source(content, pattern, extension in _PLACED or path.get_file() == "plugin.cfg", found)
 	return found
 
 
@@ -118,7 +120,7 @@ static func _find_in_resource(content: String, found: Array[FileMention]) -> voi
 
 
 ## The pattern's groups are a loader, a text in double or in single quotes, and a name.
-static func _find_in_source(content: String, pattern: RegEx, found: Array[FileMention]) -> void:
+static func _find_in_source(content: String, pattern: RegEx, is_placed: bool, found: Array[FileMention]) -> void:
 	var names := {}
 	for token in pattern.search_all(content):
 		var group := 2 if token.get_start(2) >= 0 or token.get_group_count() == 2 else 3
@@ -133,7 +135,7 @@ static func _find_in_source(content: String, pattern: RegEx, found: Array[FileMe
 			found.append(_make(written, token.get_end(group) - written.length(), needed))
 			found[-1].is_lazy = loader.to_lower().begins_with("load")
 			found[-1].is_from_root = is_opened or found[-1].is_lazy
-			found[-1].is_guess = pattern != _in_data and loader.is_empty() and found[-1].is_relative()
+			found[-1].is_guess = not is_placed and loader.is_empty() and found[-1].is_relative()
 		elif "res://" in written:
 			for path in embedded.search_all(token.get_string(group)):
 				found.append(_make(path.get_string(), token.get_start(group) + path.get_start(), false))

@@ -6,7 +6,6 @@ const McpLabels := preload("../../screenshot/labels.gd")
 const Picture := preload("../../screenshot/picture.gd")
 
 const MOST_PICTURES := 16
-const LONGEST_SIDE := 2000
 
 
 ## A picture of the game as it is now. Options: {width, height, labels: true, savePath}.
@@ -15,7 +14,7 @@ func query_screenshot(_game: GameRows.RunningGame, options := {}) -> GameRows.Ru
 	if await _prepare():
 		var window := GameScreen.window()
 		var marks := McpLabels.marks(edit.root(), window, func(_node: Node) -> bool: return chosen.labels)
-		var size := Vector2i(chosen.width, chosen.height).clampi(0, LONGEST_SIDE)
+		var size := Vector2i(chosen.width, chosen.height).clampi(0, Picture.LONGEST_SIDE)
 		_keep(Picture.capture(window, size.x, size.y, marks), {"savePath": chosen.savePath})
 	return GameRows.QuietGame.new()
 

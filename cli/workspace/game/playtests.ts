@@ -2,7 +2,7 @@ import { readFile, rm } from "node:fs/promises";
 import { basename } from "node:path";
 import { toFault } from "../../../relay/faults.ts";
 import { type GameResult, playGame, runGame, stopGames } from "../../../relay/game/play.ts";
-import { parsePlaytest, type Playtest, PLAYTEST_ENDING } from "../../../relay/game/playtest.ts";
+import { parsePlaytest, type Part, type Playtest, PLAYTEST_ENDING } from "../../../relay/game/playtest.ts";
 import { problemText } from "../../../relay/game/reply.ts";
 import { isError } from "../../../relay/reports/diagnostic.ts";
 import type { TestCase } from "../../../relay/reports/methods.ts";
@@ -49,7 +49,7 @@ async function runFile(context: ToolContext, project: string, file: string): Pro
   } catch (error) {
     return { message: toFault(error).message };
   }
-  const headless = test.headless ?? !test.parts.some((part) => /^[^#\n]*screenshot\(/im.test(part));
+  const headless = test.headless ?? !test.parts.some(({ script }) => /^[^#\n]*screenshot\(/im.test(script));
   const failure = await attempt(context, test, headless);
   if (!failure) return undefined;
   // A playtest repeats, so a second run that renders shows what the headless one could not.
@@ -67,8 +67,9 @@ async function runFile(context: ToolContext, project: string, file: string): Pro
 async function attempt(context: ToolContext, test: Playtest, headless: boolean): Promise<Failure | undefined> {
   const { scene, seed, timeout = SECONDS } = test;
   try {
-    let failure = judge(await runGame(context, { name: "game", pace: "stepped", scene, seed, headless }), test, "");
-    for (const script of test.parts) failure ??= judge(await playGame(context, { script, timeout }), test, script);
+    let failure = judge(await runGame(context, { name: "game", pace: "stepped", scene, seed, headless }), test);
+    for (const part of test.parts)
+      failure ??= judge(await playGame(context, { script: part.script, timeout }), test, part);
     if (!failure?.visible || headless) return failure;
     const { images } = await playGame(context, { script: "game | call Screenshot()" });
     return { ...failure, png: images?.[0]?.data };
@@ -80,13 +81,13 @@ async function attempt(context: ToolContext, test: Playtest, headless: boolean):
   }
 }
 
-function judge({ failure, data, warnings = [] }: GameResult, test: Playtest, script: string): Failure | undefined {
+function judge({ failure, data, warnings = [] }: GameResult, test: Playtest, part?: Part): Failure | undefined {
   const errors = test.errors === "allow" ? [] : (data?.problems ?? []).filter(isError).map(problemText);
   if (!failure && errors.length === 0) return undefined;
   const summary = failure ? [`${failure.message} (frame ${data?.frame})`, failure.detail, failure.hint] : [];
   return {
     message: [...summary, ...errors.slice(0, 5), ...warnings].filter(Boolean).join("\n"),
-    line: failure?.span && script.slice(0, failure.span.start).split("\n").length,
+    line: failure?.span && part && part.line + part.script.slice(0, failure.span.start).split("\n").length - 1,
     visible: !failure || ABOUT_THE_GAME.includes(failure.code),
   };
 }
