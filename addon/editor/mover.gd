@@ -16,6 +16,7 @@ const Paths := preload("../core/paths.gd")
 const RewriteStep := preload("journal/rewrite_step.gd")
 const ScriptTabs := preload("ui/script_tabs.gd")
 const SettingsFile := preload("sync/settings_file.gd")
+const Tabs := preload("scenes/tabs.gd")
 const TextFile := preload("disk/text_file.gd")
 const McpTransaction := preload("transaction.gd")
 const Words := preload("../core/words.gd")
@@ -46,10 +47,10 @@ func move(files: Array) -> void:
 	var with_names := users.filter(_holds_names)
 	concerned.map(_warn_of_guesses)
 	FileEdits.outdate_drafts(_transaction, files + users)
-	# These are read again once they are rewritten.
-	var reread := ScriptTabs.unsaved() + with_names.filter(func(file: String) -> bool: return file.ends_with(".tres"))
+	var reread := _to_read_again(with_names)
+	var script_tabs := ScriptTabs.unsaved()
 	for file: String in files + users:
-		if Paths.inside(file) and Conflicts.allow(file) and file in reread:
+		if Paths.inside(file) and Conflicts.allow(file) and (file in reread or file in script_tabs):
 			FileEdits.is_saved(_transaction, file)
 	_refuse_binary_names(with_names)
 	if not _transaction.touch(null):
@@ -59,10 +60,10 @@ func move(files: Array) -> void:
 	for file: String in users:
 		if not Census.has(file) or file == SettingsFile.PATH:
 			continue
-		if file.get_extension().to_lower() in BinaryResource.EXTENSIONS:
-			binaries.append(load(file))
-		elif FileGraph.saved_mentions(file):
+		if file.get_extension().to_lower() not in BinaryResource.EXTENSIONS:
 			texts[file] = _respellings(file, file)
+		elif FileGraph.saved_mentions(file):
+			binaries.append(load(file))
 		if Census.has(file + ".import") and file not in moves:
 			texts[file + ".import"] = _respellings(file + ".import", file)
 	if Fault.raised:
@@ -78,20 +79,19 @@ func move(files: Array) -> void:
 	step.redo()
 	_transaction.steps.add(step)
 	for file: String in texts:
-		var shown := _transaction.stage.find(_moved(file)) != null
-		var is_in_memory: bool = shown or (file.get_extension() in ["tscn", "tres"] and file not in with_names)
+		var is_in_memory: bool = file.get_extension() in ["tscn", "tres"] and file not in reread
 		if texts[file] and _rewrite(file, texts[file], is_in_memory):
 			before[file] = not is_in_memory
 			after[_moved(file)] = not is_in_memory
-	# A tab that the news outdates is rebuilt from what it holds by then.
-	var held := HeldPaths.new(_transaction, _moved)
-	for file: String in with_names.map(_moved).filter(_transaction.stage.find):
-		held.respell_scene(_transaction.stage.scene(file))
 	_announce(after)
 	_transaction.touch(null)
 	_transaction.record(_announce.bind(after), Callable())
 	for resource: Resource in binaries:
 		_transaction.files.save_resource(resource, resource.resource_path)
+	var held := HeldPaths.new(_transaction, _moved)
+	for file: String in with_names:
+		if file not in reread:
+			held.respell_scene(_transaction.stage.scene(_moved(file)))
 	if SettingsFile.PATH in users:
 		held.respell_settings()
 
@@ -149,6 +149,18 @@ func _holds_names(file: String) -> bool:
 	return may_hold and _graph.mentions(file).any(func(each: FileMention) -> bool:
 		return not each.is_needed and _respelled(each, file) != each.text
 	)
+
+
+## Of the files that hold a moved path as text, those whose loaded copy is read again, and not respelled in place. A tab
+## is among them if it instances one, since that has it rebuilt anyway.
+func _to_read_again(with_names: Array) -> Dictionary:
+	var closed := with_names.filter(func(file: String) -> bool: return _transaction.stage.find(file) == null)
+	var files := {}
+	for file: String in with_names:
+		var tab := Adapter.open_root(file)
+		if _transaction.stage.find(file) == null or (tab and Tabs.uses(tab, closed)):
+			files[file] = true
+	return files
 
 
 ## Godot saves a binary file's dependencies anew, but a path that is only text there cannot be respelled.

@@ -1,8 +1,8 @@
+/** Attaches a project on this machine to a hosted relay, and detaches it. */
 import { rmSync } from "node:fs";
 import type { SessionStatus } from "../../relay/session.ts";
 import { hasWorkspace, type Key, type Link, linkPath, readLink, workspacePath } from "../credentials/store.ts";
 import { writePrivate } from "../credentials/write.ts";
-/** Attaches a project on this machine to a hosted relay, and detaches it. */
 import { startInBackground } from "../project/background.ts";
 import { readDiscovery } from "../project/discovery.ts";
 import { policyFile } from "../project/policy.ts";

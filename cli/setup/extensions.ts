@@ -107,9 +107,10 @@ async function foreignSource(root: string, source: string): Promise<FolderSource
   const folder = inner.length === 1 ? join(nested!, EXTENSIONS_FOLDER, inner[0]!) : locate(root, ["."], "module.gd");
   if (!folder) {
     const hint = "Name a folder or zip that holds one module.gd. `install-extension <name> --new` starts one.";
-    throw new Fault({ code: "invalid-source", message: `${source} does not hold an extension.`, hint });
+    throw new Fault({ code: "invalid-source", message: "The source does not hold an extension.", hint });
   }
-  const id = basename(folder === root ? resolve(source.replace(/[?#].*/, "")) : folder)
+  const named = existsSync(source) ? resolve(source) : new URL(source).pathname;
+  const id = basename(folder === root ? named : folder)
     .replace(/\.zip$/i, "")
     .toLowerCase();
   requireId(id, "An extension is named after its folder or zip, so rename that.");

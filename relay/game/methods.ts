@@ -1,6 +1,6 @@
+/** What the relay asks of a game (addon/game/services/game.gd) and of the workspace that runs it. */
 import { method } from "../peer.ts";
 import type { Picture } from "../pictures/picture.ts";
-/** What the relay asks of a game (addon/game/services/game.gd) and of the workspace that runs it. */
 import type { Diagnostic } from "../reports/diagnostic.ts";
 
 /** An error or a warning, with its repeats folded. */

@@ -1,6 +1,6 @@
+/** Changes to a script's text that keep the way it was saved: its byte order mark and its line ends. */
 import { structuredPatch } from "diff";
 import { Fault } from "../../rql/fault.ts";
-/** Changes to a script's text that keep the way it was saved: its byte order mark and its line ends. */
 import { plain } from "../text.ts";
 
 export interface Edit {

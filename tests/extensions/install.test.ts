@@ -125,6 +125,8 @@ test("zips install from files and URLs, and only bundled extensions are updated 
   expect((await project.cli(["install-extension", `${url}/v1/Remote.zip?raw=1`])).stderr).not.toContain("error");
   expect(project.read(`${FOLDER}/remote/module.gd`)).toContain("source_answer");
   expect((await project.cli(["install-extension", `${url}/gone.zip`])).stderr).toMatch(/download-failed.*404/s);
+  project.write({ "../C#/maps/module.gd": answering("answer", 1) });
+  expect((await installExtension(project.path, join(project.root, "C#/maps"))).id).toBe("maps");
   await installExtension(project.path, "tilemap");
   await expect(installExtension(project.path, project.file("addons/godot_mcp"))).rejects.toThrow("does not hold");
   await expect(removeExtension(project.path, "../godot_mcp")).rejects.toThrow("no extension");

@@ -174,6 +174,39 @@ metadata/id = &"res://green.tres"\nmetadata/keys = {\n"res://green.tres": 1\n}`,
   expect(await saved()).toEqual(Array(5).fill("green.tres"));
 });
 
+test("a move follows a path that an open scene and its instance both hold", async ({ mcp, project }) => {
+  const held = 'metadata/next = "res://teal.tres"';
+  project.write({
+    "teal.tres": material,
+    "part.tscn": scene(`[node name="P" type="Node"]\n${held}`),
+    "whole.tscn": scene(
+      uses("PackedScene", "part.tscn", "p"),
+      `[node name="Whole" type="Node"]\n${held}`,
+      '[node name="P" parent="." instance=ExtResource("p")]',
+    ),
+  });
+  const shown = () => ask(project, 'nodes | get get_meta("next")');
+  await mcp.mutate('editor | call OpenScene("res://whole.tscn")');
+  await mcp.mutate("root | set process_priority = 1", { save: false });
+  expect(await mcp.error("rql-mutate", { query: move("teal.tres", "cyan.tres") })).toMatch(/^unsaved-changes/);
+  await mcp.mutate("editor | call SaveScene()");
+  await mcp.mutate(move("teal.tres", "cyan.tres"));
+  expect(await shown()).toEqual(["res://cyan.tres", "res://cyan.tres"]);
+  await mcp.mutate("editor | call Undo()");
+  expect(await shown()).toEqual(["res://teal.tres", "res://teal.tres"]);
+});
+
+test("a built-in script uses the classes that it names", async ({ project }) => {
+  project.write({
+    "foe.gd": "class_name Foe\nextends Node\n",
+    "den.tscn": scene(
+      '[sub_resource type="GDScript" id="s"]\nscript/source = "extends Foe\n"',
+      '[node name="Den" type="Node"]\nscript = SubResource("s")',
+    ),
+  });
+  expect(await ask(project, 'godot.file("foe.gd").usedBy.path')).toEqual(["res://den.tscn"]);
+});
+
 test("a very large scene and a file that is not UTF-8 count as users", async ({ mcp, project }) => {
   const huge = scene(uses("Material", "used.tres", "m"), `[node name="H" type="Node"]\n;${"x".repeat(2 ** 24)}`);
   const old = Buffer.from('// caf\xe9\nclass A { object a = GD.Load("res://used.tres"); }\n', "latin1");

@@ -26,6 +26,7 @@ static var _in_c := RegEx.create_from_string(r"//.*|/\*[\s\S]*?\*/|%s(?:%s)|\b(\
 static var _in_data := RegEx.create_from_string(r'(?m)^\s*;.*|()"((?:[^"\\\n]++|\\.)*+)"')
 static var _in_resource := RegEx.create_from_string(r'(?<=")(?:res|uid)://(?:[^"\\\n]++|\\(?!\\*"))*+|' + _EMBEDDED)
 static var _external := RegEx.create_from_string(r'(?m)^\[ext_resource (?=(?:.* uid="(.*?)")?)(?:.* )?path="(.*?)".*')
+static var _built_in := RegEx.create_from_string(r'\nscript/source = "((?:[^"\\]++|\\[\s\S])*+)"')
 static var _model := RegEx.create_from_string(r'(?m)^type="(?:PackedScene|\w*Mesh\w*)"')
 static var _extension := RegEx.create_from_string(r"^[^:\s][^:]*\.[A-Za-z]\w{0,11}$")
 
@@ -117,6 +118,10 @@ static func _find_in_resource(content: String, found: Array[FileMention]) -> voi
 	if body >= 0:
 		for literal in _in_resource.search_all(content, body):
 			found.append(_make(literal.get_string(), literal.get_start(), false))
+	for source in _built_in.search_all(content):
+		var inside: Array[FileMention] = []
+		_find_in_source(source.get_string(1).c_unescape(), _in_gdscript, false, inside)
+		found.append_array(inside.filter(func(mention: FileMention) -> bool: return mention.names_class))
 
 
 ## The pattern's groups are a loader, a text in double or in single quotes, and a name.
