@@ -74,6 +74,12 @@ ResourceSaver.save(packed, "res://door${flags}.scn", ${flags})`);
     expect(refusal).toMatch(new RegExp(`^in-use.*door${flags}.scn`));
     expect(tree(project)).toEqual(before);
 
+    await mcp.exec(`var box := BoxMesh.new()
+box.resource_path = "res://box${flags}.res"
+ResourceSaver.save(box, box.resource_path, ${flags})`);
+    await mcp.mutate(`editor | call MoveResource("box${flags}.res", "crate${flags}.res")`);
+    rmSync(project.file(`crate${flags}.res`));
+
     await mcp.mutate('editor | call MoveResource("red.tres", "art/red.tres")');
     expect(await mcp.exec(`ResourceLoader.get_dependencies("res://door${flags}.scn")[0]`)).toContain(
       "res://art/red.tres",

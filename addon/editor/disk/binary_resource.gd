@@ -27,7 +27,8 @@ static func paths_in(path: String) -> Array[String]:
 				var text := bytes.slice(at - 3, at + _LONGEST_PATH)
 				for end in _ENDS:
 					text = text.slice(0, text.find(end)) if text.has(end) else text
-				found.append(text.get_string_from_utf8())
+				if not _is_own_name(bytes, at - 3 + text.size()):
+					found.append(text.get_string_from_utf8())
 		at = bytes.find(_COLON, at + 1)
 	return found
 
@@ -43,6 +44,12 @@ static func scene_state(path: String) -> SceneState:
 	var loaded := []
 	EngineLog.capture(func() -> void: loaded.append(load(path)))
 	return (loaded[0] if loaded[0] is PackedScene else PackedScene.new()).get_state()
+
+
+## The file's table of resources names each by the path that it was saved at, and then gives its offset.
+static func _is_own_name(bytes: PackedByteArray, end: int) -> bool:
+	var offset := bytes.decode_u64(end + 1) if end + 9 <= bytes.size() else 0
+	return offset > end and offset < bytes.size()
 
 
 ## The editor compresses in blocks (core/io/file_access_compressed.cpp), under a mark that FileAccess does not open.

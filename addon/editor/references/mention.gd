@@ -95,8 +95,7 @@ static func _find_in_binary(path: String, found: Array[FileMention]) -> void:
 		found[-1].uid = dependency.get_slice("::", 0) if dependency.begins_with("uid://") else ""
 		held.erase(found[-1].text)
 	for written in held:
-		if not written.begins_with(path + "::"):
-			found.append(_make(written, -1, false))
+		found.append(_make(written, -1, false))
 
 
 ## A model's textures, beside it or extracted from it, show in what it was imported as. They are given by id, since
