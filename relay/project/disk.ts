@@ -34,7 +34,9 @@ export async function invokeEditor(
     .at(-1)
     ?.invoke(diskChanges.name, { since: cursors.get(editor) }, question)
     .catch(() => undefined)) as DiskChanges | undefined;
-  if (changes?.stranger && editor.hello.owned && editor.hello.headless) throw rivalled(changes.stranger);
+  const { pid, owned, headless } = editor.hello;
+  // With `.godot/` deleted, the editor itself passes for a stranger until it has announced itself again.
+  if (changes?.stranger && changes.stranger !== pid && owned && headless) throw rivalled(changes.stranger);
   const result = await editor.invoke(name, args, { ...invocation, changed: changes?.paths });
   if (changes) cursors.set(editor, changes.cursor);
   return result;
