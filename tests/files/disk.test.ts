@@ -32,6 +32,9 @@ const test = testIn({
 });
 const save = (mcp) => mcp.mutate("editor | call SaveScene()");
 
+// An editor that starts after a change has nothing to take in.
+test.beforeEach(({ mcp }) => mcp.exec("1").then(() => {}));
+
 test("an open scene follows edits of the same size in the same second", async ({ project, mcp }) => {
   for (let z = 2; z < 8; z++) {
     project.write({ "main.tscn": main(z, "\nsubdivide_width = 3") });

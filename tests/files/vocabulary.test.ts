@@ -153,7 +153,9 @@ test("keeps to the project", async ({ project, mcp }) => {
   expect(await ask(project, 'godot.resource("art/out.png").get_width()')).toBe(8);
 });
 
-test("a move rewrites every reference", async ({ project, mcp }) => {
+test("a move rewrites every reference, and takes the sidecars along", async ({ project, mcp }) => {
+  await mcp.mutate('godot.file("art/icon.png") | set importSettings["mipmaps/generate"] = true');
+  const id = project.read("code/game.gd.uid");
   await mcp.mutate(`editor | call MoveResource("res://actors", "res://game/foes");
     editor | call MoveResource("res://art/icon.png", "res://logo.png");
     editor | call MoveResource("res://code/game.gd", "res://game/state.gd");
@@ -162,6 +164,9 @@ test("a move rewrites every reference", async ({ project, mcp }) => {
     '\uFEFFextends Node\r\nconst ENEMY = preload("res://game/foes/enemy.tscn")\r\n# res://red.tres\r\nvar boss: Enemy\r\n',
   );
   expect(project.read("game/foes/enemy.gd")).toContain('preload("../../logo.png")');
+  expect(project.read("game/state.gd.uid")).toBe(id);
+  expect(project.read("logo.png.import")).toContain("mipmaps/generate=true");
+  expect(Object.keys(tree(project)).filter((path) => /^(art\/icon|code\/game)/.test(path))).toEqual([]);
   await mcp.mutate("editor | call SaveScene()");
   expect(project.read("game/start.tscn")).not.toMatch(/actors|art\//);
   expect(await ask(project, "files | get missingDeps")).toEqual([]);

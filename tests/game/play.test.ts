@@ -142,6 +142,8 @@ test("a real-time game runs by itself, and user:// is not the player's", async (
   const { run, ask, fail } = player(mcp);
   await run({ ...LEVEL, realtime: true, args: ["--host"] });
   await expect.poll(async () => Number(await ask("game.frame"))).toBeGreaterThan(10);
+  await mcp.mutate("game | set paused = true", { target: "game" });
+  expect(await ask("game.paused", { timeout: 5 })).toBe("true");
   expect(await mcp.exec("[OS.get_cmdline_user_args(), OS.get_user_data_dir()]", { target: "game" })).toMatch(
     /--host.*godot_mcp.run-/,
   );

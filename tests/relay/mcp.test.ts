@@ -74,6 +74,11 @@ test("a long call gives a handle, and runs once however it is collected", async 
   }
 });
 
+test("so does one over HTTP", async ({ project }) => {
+  const { exec } = await connect(project, "old", "http");
+  expect((await exec(wait(1.3))).content[0].text).toContain('"$handle"');
+});
+
 test("five agents write together, and none evicts another", async ({ project }) => {
   const agents = await Promise.all([1, 2, 3, 4, 5].map((n) => project.agent(`agent-${n}`)));
   const write = async (agent) => {

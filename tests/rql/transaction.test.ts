@@ -135,6 +135,12 @@ test("the receipt says who shares a resource, and warns of radians", async ({ mc
   expect(await dry("root | set rotation.y = 90")).toContain("radians");
 });
 
+test("a value is read back, since a setter may ignore or change it in silence", async ({ mcp }) => {
+  const bar = 'root | call AddChild("HSlider", "Slider", {max_value: 10})';
+  expect(await mcp.error("rql-mutate", { query: `${bar} | set value = -5` })).toContain("Godot kept value at 0");
+  expect(await mcp.mutate(`${bar} | set value = 50`, { dry_run: true })).toContain("Godot stored value as 10");
+});
+
 test("a script's method runs as a command, and its error is the request's", async ({ mcp, project }) => {
   await mcp.mutate('root | call AddChild("Node", "Tool", {script: "res://tool.gd"})');
   expect(await mcp.mutate('godot.find("Tool") | call CallMethod("bump", [])')).toContain("cannot be undone");

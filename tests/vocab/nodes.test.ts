@@ -188,6 +188,19 @@ test("any restructuring is undone to the byte, and leaves no link dangling", asy
   expect(applied).toBeGreaterThan(4);
 });
 
+test("groups are saved", ({ mcp, project }) =>
+  saved(
+    { mcp, project },
+    'godot.find("Mark") | call AddToGroup("marks"); godot.find("Enemy1") | call RemoveFromGroup("foes")',
+    'nodes | where name in ["Mark", "Enemy1"] | select name groups',
+    [
+      [
+        ["Enemy1", []],
+        ["Mark", ["marks"]],
+      ],
+    ],
+  ));
+
 test("connections are saved, from inside an instance too", ({ mcp, project }) =>
   saved(
     { mcp, project },
