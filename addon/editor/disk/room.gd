@@ -24,6 +24,11 @@ static func has_spare(path: String, old_size: int) -> bool:
 	return _probe(path, maxi(_size(path), old_size) + _MARGIN) == OK
 
 
+## Whether a save of that size could start and be cut short. One that cannot start fails by itself.
+static func is_tight(path: String, size: int) -> bool:
+	return _probe(path, maxi(_size(path), size) + _MARGIN) == ERR_FILE_CANT_WRITE
+
+
 ## Whether [method save] is under way.
 static func is_saving() -> bool:
 	return _is_saving

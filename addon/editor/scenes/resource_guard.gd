@@ -37,7 +37,7 @@ func _recognize(resource: Resource) -> bool:
 
 func _recognize_path(resource: Resource, path: String) -> bool:
 	var text: String = resource.source_code if resource is Script else ""
-	return Census.has(path) and not Room.has_spare(path, text.to_utf8_buffer().size())
+	return Census.has(path) and Room.is_tight(path, text.to_utf8_buffer().size())
 
 
 ## After an error, Godot would go on to its own saver.
