@@ -45,7 +45,6 @@ export async function runLocalRelay(folder: string, options: LocalRelayOptions):
 
   const build = buildStamp();
   let superseded = false;
-  let wasMissing = false;
   const reasonToStop = (): string | undefined => {
     if (signal.aborted) return "it was told to";
     if (!existsSync(join(folder, "project.godot"))) return "the project is gone";
@@ -56,10 +55,11 @@ export async function runLocalRelay(folder: string, options: LocalRelayOptions):
     superseded = background && buildStamp() !== build;
     const inUse = project.jobs.size > 0 || project.roster.withRole("game").length > 0;
     if (superseded && !inUse) return "godot-cli was updated";
-    // Not at once: the whole project may be being deleted, which a new file in it would make fail.
-    if (!found && wasMissing) reannounce(discovery);
-    wasMissing = !found;
-    if (project.jobs.size > 0 || project.roster.members().length > 1) lastRequest = performance.now();
+    const isNeeded = project.jobs.size > 0 || project.roster.members().length > 1;
+    // The whole project may be being deleted, which a new file in it would make fail.
+    if (!found && background && !isNeeded) return "its discovery file is gone";
+    if (!found) reannounce(discovery);
+    if (isNeeded) lastRequest = performance.now();
     return background && performance.now() - lastRequest > project.timings.idleMs ? "it was idle" : undefined;
   };
   let reason;
