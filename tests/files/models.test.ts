@@ -29,3 +29,14 @@ test("a binary scene that Godot cannot read does not stop questions about the ot
   expect(await ask(project, 'godot.file("hat.obj").usedBy.name')).toEqual(["game.gd"]);
   expect(await ask(project, "statistics | select scenes nodes")).toEqual([[2, 1]]);
 });
+
+test("an asset whose importer is off keeps its import settings when it moves", async ({ project, mcp }) => {
+  const settings = '[remap]\n\nimporter="scene"\ntype="PackedScene"\n\n[params]\n\nstudio/skins=2\n';
+  project.write({ "room.studio": "model", "room.studio.import": settings });
+  await mcp.mutate('godot.file("room.studio") | call Move("res://art/room.studio")');
+  expect(project.read("art/room.studio.import")).toBe(settings);
+  const query = 'godot.file("art/room.studio") | call Reimport()';
+  expect(await mcp.error("rql-mutate", { query })).toContain("Nothing here imports");
+  await mcp.mutate("editor | call Undo()");
+  expect(project.read("room.studio.import")).toBe(settings);
+});

@@ -143,6 +143,8 @@ func command_reimport(_editor: EditorModule._Editor, paths: Variant) -> void:
 	for path: String in files:
 		if not Imports.is_asset(path):
 			Fault.raise("invalid-value", "%s is not imported." % path, "Changes to it are picked up before each call.")
+		elif not Imports.is_recognized(path):
+			Fault.raise("invalid-value", "Nothing here imports %s." % path, "Turn on its importer or plugin.")
 	var problems: Dictionary = {} if Fault.raised else DiskSync.refresh(files)
 	for path: String in problems:
 		Fault.raise("invalid-value", "Godot cannot import %s." % path, "Check the file.", problems[path])

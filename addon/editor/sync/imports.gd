@@ -42,18 +42,20 @@ static func is_scene(path: String) -> bool:
 	return settings_of(path).get_value("remap", "type", "") == "PackedScene"
 
 
-## Imports the assets, and returns the errors.
-static func run(paths: PackedStringArray) -> PackedStringArray:
+## Imports the assets, and returns the errors. One whose importer is off, as Blender's may be, is left alone: Godot
+## would drop its settings.
+static func run(assets: Array) -> PackedStringArray:
+	var paths := assets.filter(is_recognized)
 	var files := EditorInterface.get_resource_filesystem()
 	var errors := PackedStringArray()
-	var cached := Array(paths).filter(ResourceLoader.has_cached)
+	var cached := paths.filter(ResourceLoader.has_cached)
 	var loaded := cached.filter(func(path: String) -> bool: return not is_scene(path))
-	var others := Array(paths).filter(func(path: String) -> bool: return path not in loaded)
+	var others := paths.filter(func(path: String) -> bool: return path not in loaded)
 	if loaded:
 		errors = EngineLog.quietly(files.reimport_files.bind(loaded))
 	if others:
 		errors.append_array(Adapter.unannounced(files.reimport_files.bind(others)))
-	for path in paths:
+	for path: String in paths:
 		Census.note(path + ".import")
 	return errors
 
@@ -62,8 +64,10 @@ static func has_failed(path: String) -> bool:
 	return not settings_of(path).get_value("remap", "valid", true)
 
 
-## Removes what importing the asset left in the project's cache.
+## Removes what importing the asset left in the project's cache, unless this editor could not make it again.
 static func discard(path: String) -> void:
+	if not is_recognized(path):
+		return
 	var outputs: Array = settings_of(path).get_value("deps", "dest_files", [])
 	for output: String in outputs + [_output_stem(path) + ".md5"]:
 		if output.begins_with(_output_stem(path)) and ".." not in output.split("/") and FileAccess.file_exists(output):
