@@ -132,7 +132,9 @@ export async function tryScene(project, scene: string) {
     const after = await saved();
     if (steady(after) !== steady(before) && PLAIN_UNDONE[query]) {
       project.write({ [scene]: before });
-      await exec(PLAIN_UNDONE[query]);
+      // Tool scripts may log errors as their nodes return, so only its end is checked.
+      const { data } = await project.api("script-execute", { code: `${PLAIN_UNDONE[query]}\ntrue` });
+      expect.soft(data?.value, `${scene}: ${PLAIN_UNDONE[query]}`).toBe(true);
       for (const name of changed(before, await saved())) drifting.add(name);
       project.write({ [scene]: after });
     }
