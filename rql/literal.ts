@@ -14,7 +14,7 @@ function intValue(whole: bigint): Value {
 
 export function numberValue(text: string): Value {
   const plain = text.replaceAll("_", "");
-  return /^-?(\d+|0x[\da-f]+)$/i.test(plain)
+  return /^-?(\d+|0x[\da-f]+|0b[01]+)$/i.test(plain)
     ? intValue(plain.startsWith("-") ? -BigInt(plain.slice(1)) : BigInt(plain))
     : floatValue(Number.parseFloat(plain));
 }

@@ -92,8 +92,8 @@ func move(files: Array) -> void:
 	for file: String in with_names:
 		if file not in reread:
 			held.respell_scene(_transaction.stage.scene(_moved(file)))
-	if SettingsFile.PATH in users:
-		held.respell_settings()
+	# A setting's default can name a file too, as the bus layout's does.
+	held.respell_settings()
 
 
 ## Where the path leads after the move.

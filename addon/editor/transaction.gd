@@ -54,8 +54,13 @@ func begin(options: Dictionary) -> void:
 			await _visit(path)
 
 
+## The scene that the request is about, or null.
+func subject() -> Node:
+	return _subject if is_instance_valid(_subject) else EditorInterface.get_edited_scene_root()
+
+
 func root() -> Node:
-	var scene := _scene()
+	var scene := subject()
 	if scene == null:
 		var hint := 'Pass `scene`, or: editor | call OpenScene("res://...") or NewScene("res://main.tscn", "Node2D")'
 		Fault.raise("no-scene", "No scene is open.", hint)
@@ -178,7 +183,7 @@ func finish() -> Dictionary:
 	(Recovery.take_notices() + Tabs.take_notices()).map(warn)
 	var receipt := super()
 	if not read_only:
-		receipt.merge(_receipt.fields(_scene(), dry_run))
+		receipt.merge(_receipt.fields(subject(), dry_run))
 	stage.clear()
 	if _home and Adapter.open_root(_home):
 		await Opening.focus(_home)
@@ -322,12 +327,5 @@ func _note_plans() -> void:
 
 
 func _warn_of_sharing() -> void:
-	if not _sharing.is_empty() and not Fault.raised and _scene():
-		var warning := _sharing.warning(nodes(root()))
-		if warning:
-			warn(warning)
-
-
-## The scene that the request is about, or null.
-func _scene() -> Node:
-	return _subject if is_instance_valid(_subject) else EditorInterface.get_edited_scene_root()
+	if not _sharing.is_empty() and not Fault.raised and subject():
+		warn(_sharing.warning(nodes(root())))

@@ -50,9 +50,9 @@ func check(path: String) -> Resource:
 	if not resource and not _findings.muted and _findings.count == known:
 		_findings.add("load-failed", "Godot cannot load it.", path)
 	if resource is PackedScene and not _findings.muted:
-		_follow_renames(resource)
+		var renamed := _follow_renames(resource)
 		_check_nodes(resource.get_state(), path)
-		_check_connections(resource.get_state(), path)
+		_check_connections(resource, renamed, path)
 	_findings.muted = false
 	return resource
 
@@ -83,14 +83,18 @@ func _lacks_dependency(path: String) -> bool:
 
 
 ## Where a path into an instance leads nowhere since a node there was renamed or moved, Godot finds it by its ids.
-func _follow_renames(scene: PackedScene) -> void:
+## Returns those paths.
+func _follow_renames(scene: PackedScene) -> Array[String]:
 	var nodes := _flatten(scene.get_state())
 	var bundle := _bundle_of(scene)
+	var renamed: Array[String] = []
 	for index: int in bundle.id_paths.size():
 		var path := _key(bundle.node_paths[index])
 		var node := _with_ids(scene, bundle.id_paths[index]) if path not in nodes else null
 		if node:
 			nodes[path] = node
+			renamed.append(path)
+	return renamed
 
 
 ## Each id but the last is that of an instance. Null if there is no such node.
@@ -133,8 +137,10 @@ func _check_nodes(state: SceneState, file: String) -> void:
 			_findings.add("script-mismatch", message, file, clues)
 
 
-func _check_connections(state: SceneState, file: String) -> void:
+func _check_connections(scene: PackedScene, renamed: Array[String], file: String) -> void:
+	var state := scene.get_state()
 	var nodes := _flatten(state)
+	var strays := _strays(scene, renamed)
 	for index in state.get_connection_count():
 		var from := _key(state.get_connection_source(index))
 		var to := _key(state.get_connection_target(index))
@@ -146,10 +152,24 @@ func _check_connections(state: SceneState, file: String) -> void:
 		var clues: Array[String] = ['signal="%s"' % signal_name, 'from="%s"' % from, 'method="%s"' % method]
 		if not source or not target:
 			_findings.add("missing-node", "%s, but %s does not exist." % [subject, to if source else from], file, clues)
+		elif from in strays or to in strays:
+			var cause := "%s, but a node above %s was renamed or moved. Open and save this scene."
+			_findings.add("missing-node", cause % [subject, from if from in strays else to], file, clues)
 		elif target.is_known() and not target.offers_method(method):
 			_findings.add("missing-method", subject + ", which has no such method.", file, clues)
 		elif source.is_known() and not source.offers_signal(signal_name):
 			_findings.add("missing-signal", subject + ", but there is no such signal.", file, clues)
+
+
+## The paths of the scene's own nodes below renamed ones. They have no ids, so their connections are lost.
+func _strays(scene: PackedScene, renamed: Array[String]) -> Dictionary:
+	var strays := {}
+	var bundle := _bundle_of(scene)
+	for index: int in bundle.node_paths.size() if renamed else 0:
+		var path := _key(bundle.node_paths[index])
+		if not bundle.id_paths[index] and renamed.any(func(old: String) -> bool: return path.begins_with(old + "/")):
+			strays[path] = true
+	return strays
 
 
 func _flatten(state: SceneState) -> Dictionary:

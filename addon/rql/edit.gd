@@ -251,7 +251,7 @@ func allows_code(what: String) -> bool:
 
 
 func warn(message: String) -> void:
-	if warnings.size() < 5 and message not in warnings:
+	if message and warnings.size() < 5 and message not in warnings:
 		warnings.append(message)
 
 

@@ -49,9 +49,12 @@ export function isUnknownName({ code }: Fault): boolean {
 /** Adds to an error about an unknown name where that name could come from. */
 export function withExtensionHint(error: Fault, query: string, catalog: Catalog): Fault {
   const name = /^(?:call\s+)?(?:\w+\.)*(\w*)/i.exec(error.span ? query.slice(error.span.start) : "")![1]!;
-  const offers = missingFrom(catalog).filter(({ words }) => words.has(fold(name)));
+  const [declared] = catalog.named(name, "member");
+  const offers = declared ? [] : missingFrom(catalog).filter(({ words }) => words.has(fold(name)));
   const broken = catalog.modules.find(({ problem }) => problem);
   const notes = [
+    declared && error.code === "unknown-source" && `${name} is a member of a ${declared.receiver}: ... | get ${name}`,
+    /^(where|limit|sort)$/i.test(name) && `Put a bar before each stage: ... | ${name} ...`,
     offers.length > 0 && `An extension adds ${name}: ${offers.map(({ id }) => installCommand(id)).join(", or ")}`,
     broken && `The extension ${broken.name} is left out: ${broken.problem}`,
   ];

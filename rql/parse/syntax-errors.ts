@@ -66,6 +66,7 @@ const habits: [RegExp, string][] = [
   [/\?\.\S*$/, "A plain dot is safe on null."],
   [/\*\*\S*$|\^\S*$/, "Write: pow(a, b)"],
   [/[<>]=?[^|&]*[<>]=?\S*$/, "Compare twice: x > 1 and x < 2"],
+  [/[“”‘’]\S*$/, 'Use straight quotes: "text"'],
   [/`\S*$/, 'Use quotes, and join with +: "Cube" + $index'],
   [/\|\s*set\b[^|=]*$|\|\s*set\b[^|]*[\w.\]]\s*==\S*$/i, "Write: | set name = value, other = value"],
   [/\|\s*set\b[^|]*\s[\w.]+=?\S*$/i, "Separate assignments with commas: | set a = 1, b = 2"],

@@ -4,7 +4,7 @@ import { signature, type Declaration } from "../catalog.ts";
 import type { Span } from "../fault.ts";
 import { didYouMean, fold } from "../names.ts";
 import { variant, type Site, type Term } from "../plan.ts";
-import { declared, itemTerm } from "./names.ts";
+import { declared, itemTerm, memberOnly } from "./names.ts";
 import { condition, isNumber } from "./operators.ts";
 import { literal, refuse, type Scope } from "./scope.ts";
 
@@ -78,7 +78,7 @@ function resolveFunction({ span }: Call, site: Site, args: Term[], scope: Scope)
 function resolveSpecial(form: keyof typeof specialForms, args: Term[], span: Span): Term {
   const [first, second, third] = args;
   if (form === "has" && first && !second) {
-    const operand = "site" in first ? { ...first, site: { ...first.site, optional: true } } : first;
+    const operand = memberOnly("site" in first ? { ...first, site: { ...first.site, optional: true } } : first);
     if (first.kind === "literal")
       refuse("type-mismatch", "has takes a member, not text.", first.span, 'Write has(name), or has(props["a/b"]).');
     return { kind: "has", operand, type: { name: "bool" }, span };

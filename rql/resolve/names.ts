@@ -47,6 +47,12 @@ export function resolveMember(target: Term, site: Site, span: Span, scope: Scope
   return known ?? { kind: "member", target, site, type: variant, span };
 }
 
+/** For a test of whether an item has a member. A list source of that name would stand in, and always pass. */
+export function memberOnly(term: Term): Term {
+  if (term.kind !== "lookup" || term.source?.kind !== "declared") return term;
+  return term.source.declaration.kind === "source" && term.source.type.element ? { ...term, source: undefined } : term;
+}
+
 export function resolveVariable(name: string, span: Span, scope: Scope): Term {
   const [item, outer] = scope.items;
   const runtime = (call: string): Term => ({

@@ -2,6 +2,7 @@
 import type { Arithmetic, BinaryOperator, Search } from "../ast.ts";
 import type { Span } from "../fault.ts";
 import { truth, variant, type Term } from "../plan.ts";
+import { memberOnly } from "./names.ts";
 import { refuse } from "./scope.ts";
 
 const arithmetic: Record<Arithmetic, string> = {
@@ -46,6 +47,8 @@ export function resolveBinary(operator: BinaryOperator, left: Term, right: Term,
     case "!=":
       return negation(resolveBinary("==", left, right, span), span);
     case "==":
+      if (right.kind === "literal" && right.value === null)
+        return { kind: "equal", left: memberOnly(left), right, type: truth, span };
       return both(left, right, "String") || both(left, right, "int")
         ? native("bool")
         : { kind: "equal", left, right, type: truth, span };

@@ -6,7 +6,7 @@ import { fold } from "../names.ts";
 import { listOf, truth, variant, type Instruction, type Term } from "../plan.ts";
 import type { Tagged, Value } from "../values.ts";
 import { resolveCall } from "./calls.ts";
-import { constant, isConstantName, resolveMember, resolveName, resolveVariable } from "./names.ts";
+import { constant, isConstantName, memberOnly, resolveMember, resolveName, resolveVariable } from "./names.ts";
 import { condition, negation, resolveBinary } from "./operators.ts";
 import { literal, refuse, type Scope } from "./scope.ts";
 import { resolvePipeline } from "./stages.ts";
@@ -128,7 +128,8 @@ function resolveExpression(expression: Expression, outer: Scope): Term {
       return resolveBinary(expression.operator, inner(expression.left), inner(expression.right), span);
     case "is": {
       const operand = inner(expression.operand);
-      if (fold(expression.type) === "null") return { kind: "isNull", operand, type: { name: "bool" }, span };
+      if (fold(expression.type) === "null")
+        return { kind: "isNull", operand: memberOnly(operand), type: { name: "bool" }, span };
       return { kind: "is", operand, site: { name: expression.type, span: expression.typeSpan }, type: truth, span };
     }
     case "conditional": {

@@ -11,6 +11,7 @@ const accepted = [
   'nodes | where name in ("Lamp", "Spot")',
   "nodes | group by class | select class, count",
   "nodes | count(*)",
+  "nodes\u00a0| select Vector2(1., -2.) 0b101",
   "nodes | filter(visible) | map(name) | take(2)",
   "nodes | select {n: name, p: position}",
   "nodes | sort_by(name)",
@@ -46,6 +47,8 @@ const refused: [string, string, string][] = [
   ["from nodes | count", "syntax-error", "Start with a source"],
   ["nodes where visible", "syntax-error", "bar before each stage"],
   ["nodes | where visible select name", "syntax-error", "bar before each stage"],
+  ["nodes | select name limit 2", "unknown-member", "bar before each stage"],
+  ["godot.find(“Lamp”)", "syntax-error", "straight quotes"],
   ["nodes | select *", "syntax-error", "describe"],
   ['nodes | where name like "E%"', "syntax-error", "starts-with"],
   ["nodes | where speed between 1 and 2", "syntax-error", ">= 1 and"],
@@ -197,4 +200,17 @@ test("a write sent to rql-query is refused, whatever its form", async ({ mcp }) 
 test("a class that nothing can have is pointed out", async ({ mcp }) => {
   expect(await mcp.query('nodes | where class == "Enemy"')).toContain("$ is Enemy");
   expect(await mcp.query('nodes | where class == "Light3D"')).toContain("$ is Light3D");
+});
+
+test("a comparison that can never hold is pointed out", async ({ mcp }) => {
+  expect(await mcp.query('nodes | where groups == "enemies"')).toContain("use `contains`");
+  expect(await mcp.query('nodes | where position.x == "3"')).toContain("Leave out the quotes");
+});
+
+test("a source does not stand in for a member whose presence is tested", async ({ mcp, project }) => {
+  project.write({ "tuned.gd": "extends Timer\n@export var settings := {}\n" });
+  const tests = ["has(settings)", "settings != null", "settings is not null"];
+  const counts = tests.map((test) => `(nodes | where ${test} | count)`).join(", ");
+  const query = `godot.find("Clock") | set script = "res://tuned.gd"; {counts: [${counts}]}`;
+  expect(await mcp.mutate(query, { dry_run: true })).toContain("[1, 1, 1]");
 });

@@ -7,6 +7,8 @@ var name: String
 ## The scene whose history holds it, or null for the global history.
 var scene: Node
 var done := true
+## Runs if its history drops it while it is done.
+var on_lost: Callable
 
 var _steps: Array[McpStep]
 var _history: int
@@ -29,6 +31,11 @@ func _init(action_name: String, root: Node, steps: Array[McpStep]) -> void:
 	manager.add_undo_method(self, &"undo")
 	manager.commit_action(false)
 	_version = manager.get_history_undo_redo(_history).get_version()
+
+
+func _notification(what: int) -> void:
+	if what == NOTIFICATION_PREDELETE and done and on_lost.is_valid():
+		on_lost.call()
 
 
 func redo() -> void:

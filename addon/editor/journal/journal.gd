@@ -6,6 +6,7 @@ const Conflicts := preload("../disk/conflicts.gd")
 const Coupling := preload("coupling.gd")
 const Dependencies := preload("../disk/dependencies.gd")
 const Destination := preload("../disk/destination.gd")
+const Dependents := preload("dependents.gd")
 const McpFiles := preload("files.gd")
 const Origins := preload("../../rql/scene/origins.gd")
 const Sharing := preload("sharing.gd")
@@ -33,6 +34,8 @@ var _snapshotted := {}
 var _noted: Dictionary[RqlSpec, StringName]
 var _wholes := {}
 var _sharing := Sharing.new()
+## Made on first use.
+var _dependents: Dependents
 
 
 func is_undoable() -> bool:
@@ -158,6 +161,10 @@ func may_restructure(node: Node, verb: String) -> bool:
 	if origin:
 		var message := "%s comes from %s, so it cannot be %s here." % [steps.scene.get_path_to(node), origin, verb]
 		Fault.raise("permission-denied", message, 'Change it there, with scene: "%s".' % origin)
+	if _dependents == null:
+		_dependents = Dependents.new()
+		check_at_end("dependents", func() -> void: warn(_dependents.warning()))
+	_dependents.note(node, steps.scene)
 	return not Fault.raised
 
 
@@ -206,6 +213,7 @@ func set_setting(name: String, value: Variant) -> void:
 func _reset() -> void:
 	steps.clear()
 	files.clear()
+	_dependents = null
 	for table: Dictionary in [_checks, _resources, _touched, _snapshotted, _fresh]:
 		table.clear()
 

@@ -8,12 +8,26 @@ const Opening := preload("../scenes/opening.gd")
 
 const _REMEMBERED := 1000
 
-## Oldest first, each a list of weak references: the histories own the actions.
-static var _requests: Array[Array]
+## Oldest first.
+static var _requests: Array[_Request]
+
+
+class _Request:
+	extends RefCounted
+	var name: String
+	## Weak references: the histories own the actions.
+	var actions: Array
+	## Whether a history was cleared while one of them was done.
+	var is_lost := false
 
 
 static func add(actions: Array[McpAction]) -> void:
-	_requests.append(actions.map(weakref))
+	var request := _Request.new()
+	request.name = actions[0].name
+	request.actions = actions.map(weakref)
+	for action in actions:
+		action.on_lost = func() -> void: request.is_lost = true
+	_requests.append(request)
 	if _requests.size() > _REMEMBERED:
 		_requests.pop_front()
 
@@ -23,6 +37,8 @@ static func add(actions: Array[McpAction]) -> void:
 ## [param written] gets each file that the steps wrote or deleted, and whether it is there now.
 static func travel(back: bool, changed: Callable, written: Dictionary) -> String:
 	var actions := _next(back)
+	if Fault.raised:
+		return ""
 	if actions.is_empty():
 		return _travel_in_scene(back, changed)
 	var verb := "undone" if back else "redone"
@@ -56,7 +72,16 @@ static func travel(back: bool, changed: Callable, written: Dictionary) -> String
 static func _next(back: bool) -> Array[McpAction]:
 	var actions: Array[McpAction] = []
 	for at in _requests.size():
-		for held: WeakRef in _requests[-1 - at if back else at]:
+		var request := _requests[-1 - at if back else at]
+		if back and request.is_lost:
+			var last := _requests.size() - 1 - at
+			while last >= 0 and _requests[last].is_lost:
+				_requests.remove_at(last)
+				last -= 1
+			var message := '"%s" cannot be undone: a tab has since been closed or rebuilt, and its history with it.'
+			Fault.raise("conflict", message % request.name, "Write the change back. Another Undo goes on before it.")
+			break
+		for held: WeakRef in request.actions:
 			var action: McpAction = held.get_ref()
 			if action and action.done == back:
 				actions.append(action)

@@ -83,15 +83,17 @@ func member_godot_version(_editor: _Editor) -> String:
 	return "{major}.{minor}.{patch}".format(Engine.get_version_info())
 
 
-## The current scene's entries that Ctrl+Z would undo, oldest first.
+## The scene's entries that Ctrl+Z would undo, oldest first.
 func member_undo_history(_editor: _Editor) -> Array:
 	var history := _history()
-	return range(history.get_current_action() + 1).map(history.get_action_name)
+	return range(history.get_current_action() + 1).map(history.get_action_name) if history else []
 
 
-## The current scene's undone entries, in the order that they would be redone.
+## The scene's undone entries, in the order that they would be redone.
 func member_redo_history(_editor: _Editor) -> Array:
 	var history := _history()
+	if history == null:
+		return []
 	return range(history.get_current_action() + 1, history.get_history_count()).map(history.get_action_name)
 
 
@@ -227,9 +229,12 @@ func command_close(tab: _Tab, discard := false) -> void:
 	await command_close_scene(null, tab.path, discard)
 
 
+## That of the request's scene, or null if it has no tab.
 func _history() -> UndoRedo:
 	var manager := EditorInterface.get_editor_undo_redo()
-	var root := EditorInterface.get_edited_scene_root()
+	var root := transaction.subject()
+	if root and root != EditorInterface.get_edited_scene_root():
+		return DiskSync.Tabs.history_of(root)
 	return manager.get_history_undo_redo(manager.get_object_history_id(root) if root else manager.GLOBAL_HISTORY)
 
 

@@ -3,14 +3,18 @@ extends RefCounted
 ## planned while a request may still fail, and done by [method settle].
 
 const Adapter := preload("../ui/adapter.gd")
+const EngineLog := preload("../../core/engine_log.gd")
 const Fault := preload("../../core/fault.gd")
 const InstanceUniforms := preload("../../core/instance_uniforms.gd")
 const Opening := preload("opening.gd")
+const StrayWires := preload("stray_wires.gd")
 
 ## By a tab's path: null to follow its file, or the {scene, unsaved} to rebuild it from.
 static var _plans: Dictionary[String, Variant]
 ## The tabs whose file was rewritten to say what they already show.
 static var _rewritten: Dictionary[String, bool]
+## The scene files that were rewritten to say what their loaded copies do, which still bear the old file's time.
+static var _restamp: Dictionary[String, bool]
 ## The ids of the roots that instance a scene which the editor has saved since. It would rebuild them on a switch.
 static var _behind: Dictionary[int, bool]
 ## By the id of a tab's root: the MD5 of the file that it was loaded from or saved to.
@@ -34,6 +38,7 @@ static func meet() -> void:
 		if root.get_instance_id() not in _digests:
 			saved(root.scene_file_path)
 			InstanceUniforms.reveal(root)
+			StrayWires.reconnect(root)
 
 
 ## The tab's undo history, or null if it has not been current since the addon started.
@@ -77,6 +82,7 @@ static func rebuild(path: String, scene: PackedScene, unsaved: bool) -> void:
 static func rewritten(path: String) -> void:
 	if path.get_extension() in ["tscn", "scn"]:
 		leave_behind(path)
+		_restamp[path] = true
 	if Adapter.open_root(path):
 		_rewritten[path] = true
 		saved(path)
@@ -87,7 +93,7 @@ static func is_outdated(path: String) -> bool:
 
 
 static func has_plans() -> bool:
-	return not (_plans.is_empty() and _rewritten.is_empty() and _behind.is_empty())
+	return not (_plans.is_empty() and _rewritten.is_empty() and _behind.is_empty() and _restamp.is_empty())
 
 
 ## After a rollback, the tabs are right as they are.
@@ -95,6 +101,7 @@ static func drop_plans() -> void:
 	_plans.clear()
 	_rewritten.clear()
 	_behind.clear()
+	_restamp.clear()
 
 
 static func pack(root: Node) -> PackedScene:
@@ -144,6 +151,7 @@ static func settle() -> Dictionary[String, String]:
 	for root: Node in roots():
 		if root.get_instance_id() in _behind and root.scene_file_path not in _plans:
 			_plan_update(root)
+	_restamp.keys().map(_load_again)
 	var plans := _plans.duplicate()
 	var paths := plans.merged(_rewritten).keys()
 	drop_plans()
@@ -179,6 +187,17 @@ static func take_notices() -> Array:
 	return paths.map(func(path: String) -> String:
 		return "The tab of %s was rebuilt from a changed file, so its earlier edits can no longer be undone." % path
 	)
+
+
+## The editor rebuilds a tab, without its history, on every switch to it while the loaded copy of a scene in it is older
+## than the file. Loading also tells it which ids the file gives to resources that have moved.
+static func _load_again(path: String) -> void:
+	var is_loaded := ResourceLoader.has_cached(path)
+	if FileAccess.file_exists(path) and (is_loaded or Adapter.open_root(path)):
+		# The copy shares its resources with the scene's tab.
+		var may_replace := is_loaded and path not in Adapter.unsaved_scenes()
+		var mode := ResourceLoader.CACHE_MODE_REPLACE if may_replace else ResourceLoader.CACHE_MODE_IGNORE
+		EngineLog.quietly(ResourceLoader.load.bind(path, "", mode))
 
 
 static func _plan_update(root: Node) -> void:

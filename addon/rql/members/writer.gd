@@ -82,7 +82,9 @@ static func target_of(object: Object, name: String, required := true) -> Variant
 		Unknown.raise_member(name, [object])
 	elif required:
 		var calls := Catalog.names_for(["call"], object)
-		var hint := "Use a call: %s." % Words.some(calls, 14) if calls else ""
+		var settable := Catalog.names_for(["assign"], object) if object is RqlRow else []
+		var hint := "What can be set: %s. " % Words.some(settable) if settable else ""
+		hint += "Use a call: %s." % Words.some(calls, 14) if calls else ""
 		Fault.raise("readonly-member", "%s cannot be set on a %s." % [name, Catalog.type_name(object)], hint)
 	return null
 

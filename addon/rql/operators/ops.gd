@@ -1,6 +1,7 @@
 extends RefCounted
 ## RQL's operators. A missing operand gives MISSING, which as a condition is neither true nor false.
 
+const RqlEdit := preload("../edit.gd")
 const Encode := preload("../values/encode.gd")
 const Fault := preload("../../core/fault.gd")
 const ListMembership := preload("membership.gd")
@@ -46,7 +47,13 @@ static func equal(a: Variant, b: Variant) -> Variant:
 	var type := typeof(a)
 	if type == typeof(b) and type < TYPE_OBJECT and (type == TYPE_INT or type == TYPE_STRING or a == b):
 		return a == b
-	return MISSING if is_same(a, MISSING) or is_same(b, MISSING) else _same(a, b, 0.0)
+	if is_same(a, MISSING) or is_same(b, MISSING):
+		return MISSING
+	if b is String and type >= TYPE_ARRAY:
+		RqlEdit.current.warn("A list never equals a text. To look in it, use `contains`.")
+	elif b is String and is_number(a):
+		RqlEdit.current.warn("A number never equals a text. Leave out the quotes.")
+	return _same(a, b, 0.0)
 
 
 ## Whether two values are equal but for the rounding that storing and deriving them brings.

@@ -25,7 +25,7 @@ export async function findPreset(project: string, name: string): Promise<Preset>
   throw new Fault({
     code: "unknown-preset",
     message: `There is no export preset "${name}".`,
-    hint: names ? `The presets are ${names}.` : "Add one under Project > Export, which writes export_presets.cfg.",
+    hint: names ? `The presets are ${names}.` : "Add one under Project > Export, or with AddExportPreset in RQL.",
   });
 }
 
