@@ -155,7 +155,7 @@ func _text_of(node: Node, path: String) -> String:
 	copy.scene_file_path = path
 	var text := SceneText.of_scene(copy)
 	copy.free()
-	return text
+	return text.insert(text.find("]"), ' uid="%s"' % ResourceUID.id_to_text(ResourceUID.create_id())) if text else ""
 
 
 ## The properties in the branch that hold a node from outside it.
