@@ -6,7 +6,7 @@ const Conflicts := preload("../disk/conflicts.gd")
 const Coupling := preload("coupling.gd")
 const Dependencies := preload("../disk/dependencies.gd")
 const Destination := preload("../disk/destination.gd")
-const Dependents := preload("dependents.gd")
+const McpDependents := preload("dependents.gd")
 const McpFiles := preload("files.gd")
 const Origins := preload("../../rql/scene/origins.gd")
 const Sharing := preload("sharing.gd")
@@ -35,7 +35,7 @@ var _noted: Dictionary[RqlSpec, StringName]
 var _wholes := {}
 var _sharing := Sharing.new()
 ## Made on first use.
-var _dependents: Dependents
+var _dependents: McpDependents
 
 
 func is_undoable() -> bool:
@@ -162,7 +162,7 @@ func may_restructure(node: Node, verb: String) -> bool:
 		var message := "%s comes from %s, so it cannot be %s here." % [steps.scene.get_path_to(node), origin, verb]
 		Fault.raise("permission-denied", message, 'Change it there, with scene: "%s".' % origin)
 	if _dependents == null:
-		_dependents = Dependents.new()
+		_dependents = McpDependents.new()
 		check_at_end("dependents", func() -> void: warn(_dependents.warning()))
 	_dependents.note(node, steps.scene)
 	return not Fault.raised
