@@ -54,7 +54,7 @@ func _init(editor_plugin: EditorPlugin) -> void:
 func _enter_tree() -> void:
 	_log.install()
 	DiskSync.start(plugin, addon_folder)
-	Trail.start(func() -> bool: return current_call != null or is_busy())
+	Trail.start(_is_serving)
 	_has_recovered = Recovery.run()
 	Parking.sweep()
 	link = RelayLink.new(self)
@@ -90,7 +90,7 @@ func _process(_delta: float) -> void:
 	if owned:
 		_open_main_scene()
 	DiskSync.Tabs.meet()
-	_custom_tools.follow(func() -> bool: return current_call == null and not is_busy())
+	_custom_tools.follow(func() -> bool: return not _is_serving())
 	link.process_mode = PROCESS_MODE_ALWAYS
 	link.poll()
 
@@ -132,6 +132,10 @@ func may_wait() -> bool:
 	if Input.is_anything_pressed() or Input.get_last_mouse_velocity():
 		_input_msec = Time.get_ticks_msec()
 	return OS.low_processor_usage_mode and Time.get_ticks_msec() - _input_msec > INPUT_MSEC and not is_busy()
+
+
+func _is_serving() -> bool:
+	return current_call != null or is_busy()
 
 
 func _open_main_scene() -> void:

@@ -151,7 +151,8 @@ static func settle() -> Dictionary[String, String]:
 	for root: Node in roots():
 		if root.get_instance_id() in _behind and root.scene_file_path not in _plans:
 			_plan_update(root)
-	_restamp.keys().map(_load_again)
+	for path: String in _restamp.keys().filter(FileAccess.file_exists):
+		EngineLog.quietly(_load_again.bind(path))
 	var plans := _plans.duplicate()
 	var paths := plans.merged(_rewritten).keys()
 	drop_plans()
@@ -192,12 +193,15 @@ static func take_notices() -> Array:
 ## The editor rebuilds a tab, without its history, on every switch to it while the loaded copy of a scene in it is older
 ## than the file. Loading also tells it which ids the file gives to resources that have moved.
 static func _load_again(path: String) -> void:
-	var is_loaded := ResourceLoader.has_cached(path)
-	if FileAccess.file_exists(path) and (is_loaded or Adapter.open_root(path)):
-		# The copy shares its resources with the scene's tab.
-		var may_replace := is_loaded and path not in Adapter.unsaved_scenes()
-		var mode := ResourceLoader.CACHE_MODE_REPLACE if may_replace else ResourceLoader.CACHE_MODE_IGNORE
-		EngineLog.quietly(ResourceLoader.load.bind(path, "", mode))
+	# The copy shares its resources with the scene's tab.
+	if ResourceLoader.has_cached(path) and path not in Adapter.unsaved_scenes():
+		var scene := ResourceLoader.load(path, "", ResourceLoader.CACHE_MODE_REPLACE) as PackedScene
+		# Until it makes another instance, those that exist would be saved with all their properties as overrides.
+		var instance := scene.instantiate(PackedScene.GEN_EDIT_STATE_INSTANCE) if scene else null
+		if instance:
+			instance.free()
+	elif Adapter.open_root(path):
+		ResourceLoader.load(path, "", ResourceLoader.CACHE_MODE_IGNORE)
 
 
 static func _plan_update(root: Node) -> void:
